@@ -5,6 +5,7 @@ mod doctor;
 mod faces;
 mod page;
 mod presenter;
+mod reference;
 mod runs;
 mod settings;
 mod slots;

@@ -1,11 +1,9 @@
-//! The table of tools, and the reference that is written from it.
-
-use std::fmt::Write;
+//! The table of tools.
 
 use ppclock::{
     app::{self, Surface},
     domain::schema,
-    ports::{ToolInfo, Toolbox},
+    ports::Toolbox,
 };
 use serde_json::Value;
 
@@ -100,69 +98,4 @@ async fn the_guide_tools_give_the_prompts_text() {
             guide.text
         );
     }
-}
-
-#[test]
-fn the_tool_reference_is_current() {
-    let mut text = String::from(
-        "# Tool reference\n\nWritten from the tool table by `UPDATE_DOCS=1 cargo test`. [Using the tools](usage.md) explains \
-         results, errors and slots. On the command line, write `-` for `_`.\n",
-    );
-    let core = app::tools(Surface::Core { max_wait: None });
-    for tool in app::tools(ALL) {
-        describe(
-            &mut text,
-            &tool,
-            core.iter().any(|core| core.name == tool.name),
-        )
-        .unwrap();
-    }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tools.md");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, &text).unwrap();
-    }
-    assert!(
-        std::fs::read_to_string(path).unwrap() == text,
-        "run UPDATE_DOCS=1 cargo test"
-    );
-}
-
-fn describe(text: &mut String, tool: &ToolInfo, core: bool) -> std::fmt::Result {
-    let marks = [
-        (core, " Core."),
-        (tool.annotations.read_only, " Read-only."),
-        (tool.annotations.destructive, " Destructive."),
-    ];
-    let marks: String = marks
-        .into_iter()
-        .filter_map(|(is, mark)| is.then_some(mark))
-        .collect();
-    writeln!(text, "\n## `{}`\n\n{}{marks}", tool.name, tool.description)?;
-    let properties = tool.schema["properties"].as_object().unwrap();
-    if properties.is_empty() {
-        return Ok(());
-    }
-    writeln!(
-        text,
-        "\n| Argument | Takes | Default | Meaning |\n|---|---|---|---|"
-    )?;
-    for (name, property) in properties {
-        let default = match &property["default"] {
-            _ if schema::required(&tool.schema).any(|required| required == name) => {
-                "required".into()
-            }
-            Value::Null => String::new(),
-            value => format!("`{value}`"),
-        };
-        let meaning = property["description"].as_str().unwrap_or_default();
-        writeln!(
-            text,
-            "| `{name}` | {} | {default} | {meaning} |",
-            schema::takes(property)
-        )?;
-    }
-    if tool.example != "{}" {
-        writeln!(text, "\nExample: `{}`", tool.example)?;
-    }
-    Ok(())
 }
