@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::{
     Bindings, Content, Form, agenda,
-    jinja::{self, Filler, Markup},
+    jinja::{self, Context, Filler, Markup},
     payload, payload_field,
     picture::Image,
 };
@@ -221,11 +221,11 @@ impl Form {
     }
 
     /// What its templates see, or `None` if it has no `data` and so no templates.
-    fn context(&self, data: &Data, path: &str) -> Result<Option<Value>> {
+    fn context(&self, data: &Data, path: &str) -> Result<Option<Context>> {
         let needs = self.json_needs();
         let value = |(name, need): &(&str, Need)| {
             let value = match data.held(need) {
-                Some(Held::Json(text)) => serde_json::from_str::<Value>(text).ok(),
+                Some(Held::Json(text)) => serde_json::from_str(text).ok(),
                 _ => None,
             };
             Ok((
@@ -245,7 +245,7 @@ impl Form {
         };
         match self.context(data, path)? {
             Some(context) => {
-                Filler::new(&context, 1).text(text, Markup::Markdown, &format!("{path}.markdown"))
+                Filler::new(context, 1).text(text, Markup::Markdown, &format!("{path}.markdown"))
             }
             None => Ok(text.clone()),
         }
@@ -260,7 +260,7 @@ impl Form {
             Some(context) => payload::fill(
                 name,
                 payload,
-                &context,
+                context,
                 &format!("{path}.{}", payload_field(name)),
             ),
             None => Ok(payload.clone()),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::jinja::{self, Filler, Markup};
+use super::jinja::{self, Context, Filler, Markup};
 use crate::domain::{error::Result, json};
 
 /// The object or list that `text` holds as JSON. Clients and the command line send such strings.
@@ -95,7 +95,7 @@ pub fn each_template(
     }
 }
 
-pub fn fill(template: &str, payload: &Value, context: &Value, path: &str) -> Result<Value> {
+pub fn fill(template: &str, payload: &Value, context: Context, path: &str) -> Result<Value> {
     /// These are always taken as text, and may go into a QR code, where every byte counts.
     const TEXT_FIELDS: [&str; 5] = ["text", "qr", "url", "ssid", "password"];
     let filler = Filler::new(context, texts(payload).len());

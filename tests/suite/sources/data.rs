@@ -56,7 +56,12 @@ async fn numbers_print_as_a_person_would_write_them() {
     for (value, template, expected) in [
         (json!(0.1), "{{ t + 0.2 }}", "0.3"),
         (json!(0.1), "{{ (t + 0.2) ~ '°' }}", "0.3°"),
+        (json!(284), "{{ t / 23 }}", "12.35"),
+        (json!(0.1), "{{ t + 0.2 - 0.3 }}", "0"),
+        (json!(38.722252), "{{ t }}", "38.722252"),
         (json!(21.0), "{{ t }}", "21"),
+        // 200 words and signs.
+        (json!(1), &format!("{{{{ -t{} }}}}", "+1".repeat(99)), "98"),
         (json!(-0.04), "{{ t|round(1) }}", "0"),
         (json!(1e-7), "{{ t }}", "0.0000001"),
         (
@@ -173,7 +178,7 @@ async fn a_bad_template_is_refused_with_its_cause() {
             "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}",
             "too much work",
         ),
-        ("{{ 'x' * 90000000 }}", "too much work"),
+        ("{{ 'x' * 90000000 }}", "limit is 500000 steps"),
         (
             "{% set n = namespace() %}{% set n.x = n %}{{ n|string }}",
             "not offered",

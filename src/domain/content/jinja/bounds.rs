@@ -28,6 +28,7 @@ pub fn check_chains(text: &str) -> Result<(), String> {
     for (token, _) in machinery::tokenize(text, false, Default::default()).map_while(Result::ok) {
         match token {
             Token::VariableStart | Token::BlockStart => length = 0,
+            Token::VariableEnd | Token::BlockEnd => {}
             Token::Ident("elif") => branches += 1,
             _ => length += 1,
         }

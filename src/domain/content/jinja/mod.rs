@@ -3,12 +3,12 @@
 mod bounds;
 mod spelling;
 
-use std::cell::Cell;
+use std::{cell::Cell, collections::BTreeMap};
 
 use minijinja::{
     AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value as Jinja,
     machinery::{self, Instruction},
-    value::{Serde, ValueKind},
+    value::ValueKind,
 };
 use serde_json::Value;
 
@@ -97,7 +97,9 @@ fn problem(error: &minijinja::Error, text: &str, path: &str) -> Error {
         .take(200)
         .collect();
     let problem = match error.kind() {
-        ErrorKind::OutOfFuel => "the template does too much work, and was stopped".into(),
+        ErrorKind::OutOfFuel => {
+            format!("the template does too much work: a page's limit is {FUEL} steps")
+        }
         ErrorKind::UndefinedError => {
             format!("the data has no such field{place}; read_source shows what it has")
         }
@@ -128,14 +130,17 @@ fn environment(fuel: u64, escape: fn(&str) -> String) -> Environment<'static> {
     environment
 }
 
+/// The sources' data, by the names that templates know them by.
+pub type Context = BTreeMap<String, Jinja>;
+
 impl Filler {
     /// For `count` templates, which share the fuel.
-    pub fn new(context: &Value, count: usize) -> Self {
+    pub fn new(context: Context, count: usize) -> Self {
         let fuel = FUEL / count.max(1) as u64;
         Self {
             plain: environment(fuel, str::to_owned),
             markdown: environment(fuel, markdown::escape),
-            context: Serde(context).into(),
+            context: context.into(),
             room: Cell::new(PAYLOAD_TEXT_BYTES),
         }
     }
