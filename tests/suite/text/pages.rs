@@ -116,3 +116,14 @@ fn text_is_drawn_up_to_64_kib_however_it_is_escaped_and_refused_past_that() {
         "content: holds 65537 bytes of text; the limit is 64 KiB"
     );
 }
+
+#[test]
+fn the_last_of_thousands_of_pages_has_the_end_of_the_text() {
+    let (text, size) = ("# x\n".repeat(2000) + "End", Size::new(100, 40));
+    let draw = |index| page(&text, index, "content", size, &renderer()).unwrap();
+    let (last, _) = draw(draw(0).1 - 1);
+    assert_eq!(
+        (last.text.last().unwrap().as_str(), last.findings.len()),
+        ("End", 0)
+    );
+}

@@ -8,12 +8,13 @@ use super::{
 };
 use crate::domain::render::layout::text::{SMALLEST, sizes};
 
-const MOST_PAGES: u32 = 999;
+/// More than the longest text takes.
+const ENDLESS: u32 = u32::MAX / 2;
 
 impl Document {
     /// At the largest size at which it fits well; failing that, as much as fits at the smallest.
     pub fn fit(&self, galley: Galley, largest: u32, smallest: u32) -> Setting {
-        let set = |size, columns| Flow::set(self, galley, size, 1, columns);
+        let set = |size, columns| Flow::set(self, galley, size, galley.room.height, columns);
         let mut strained: Option<Setting> = None;
         let mut overflowing = Setting::default();
         for size in sizes(largest, smallest) {
@@ -50,7 +51,7 @@ impl Document {
 
     /// On as many pages as it takes at `size`, or smaller if a number is too wide for that.
     pub fn pages(&self, galley: Galley, size: u32) -> Vec<Setting> {
-        let set = |size| Flow::set(self, galley, size, MOST_PAGES, Columns::Across);
+        let set = |size| Flow::set(self, galley, size, ENDLESS, Columns::Across);
         let mut whole = set(size);
         if whole.cuts_number {
             whole = sizes(size, SMALLEST)

@@ -37,7 +37,7 @@ impl<'a> Flow<'a> {
         document: &Document,
         galley: Galley<'a>,
         size: u32,
-        pages: u32,
+        height: u32,
         columns: Columns,
     ) -> Setting {
         let mut flow = Self {
@@ -48,7 +48,7 @@ impl<'a> Flow<'a> {
                 ..Setting::default()
             },
             columns,
-            left: galley.room.height * pages,
+            left: height,
             gap: 0,
         };
         let page = Column {
