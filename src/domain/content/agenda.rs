@@ -15,6 +15,7 @@ use crate::domain::{
         frame::Size,
         lang::Lang,
         layout::{Finding, Kind, Renderer},
+        templates::page::{NO_DATA, NOTHING_PLANNED},
     },
     sources::calendar::{self, Event, When, midnight},
 };
@@ -66,11 +67,8 @@ pub fn draw(
         only_first_is_paged: days.is_none(),
         most_lines: 2,
         when_empty: match is_known {
-            true => (
-                "coffee",
-                lang.say("Nothing planned", "暂无安排", "予定なし"),
-            ),
-            false => ("calendar", lang.say("No data", "暂无数据", "データなし")),
+            true => ("coffee", NOTHING_PLANNED),
+            false => ("calendar", NO_DATA),
         },
     };
     let (mut drawing, pages) = listing::draw(&listing, index, path, size, renderer)?;

@@ -160,3 +160,22 @@ impl Lang {
         self.say(&date.strftime("%a %-d %b").to_string(), &eastern, &eastern)
     }
 }
+
+/// The day that a name such as `Tue`, `Tuesday`, `星期二` or `火曜日` stands for.
+pub fn weekday_named(name: &str) -> Option<Weekday> {
+    const NAMES: [&str; 7] = [
+        "monday 一 月",
+        "tuesday 二 火",
+        "wednesday 三 水",
+        "thursday 四 木",
+        "friday 五 金",
+        "saturday 六 土",
+        "sunday 日 天",
+    ];
+    let name = name.trim().to_lowercase();
+    let name = name.trim_start_matches(['周', '週', '星', '期']);
+    let name = name.trim_end_matches('.').split('曜').next()?;
+    let says = |known: &str| name.len() > 1 && known.starts_with(name);
+    let index = NAMES.iter().position(|names| names.split(' ').any(says))?;
+    Some(Weekday::Monday.wrapping_add(index as i64))
+}

@@ -183,3 +183,77 @@ fn a_pill_wraps_before_its_neighbour_loses_a_number_and_keeps_its_text_inside() 
     );
     assert_shows(&drawing, ["-4.5 °C", "It", "so"]);
 }
+
+#[test]
+fn a_weeks_forecast_fits_a_quarter_of_a_page_with_no_name_cut() {
+    for (names, shown) in [
+        ("Tue Wed Thu Fri Sat Sun Mon", "Mo"),
+        (
+            "Tuesday Wednesday Thursday Friday Saturday Sunday Monday",
+            "Mo",
+        ),
+        ("周二 周三 周四 周五 周六 周日 周一", "四"),
+    ] {
+        let day =
+            |(name, high)| json!({"day": name, "condition": "Rain", "high": high, "low": -12});
+        let mut payload = example("weather");
+        payload["forecast"] = names.split(' ').zip(31..).map(day).collect();
+        let mut drawing = attempt("weather", payload, Size::new(200, 150)).unwrap();
+        drawing.findings.retain(|it| it.kind != Kind::Shrunk);
+        assert_shows(&drawing, [shown, "31°", "37°"]);
+    }
+}
+
+#[test]
+fn a_crowded_schedule_leaves_out_details_before_events() {
+    let items = json!([
+        {"time": "09:00", "end": "09:30", "title": "Stand-up", "location": "Room 4"},
+        {"time": "10:30", "end": "12:00", "title": "Quarterly planning and the budget review",
+            "location": "Conference room B, second floor", "note": "Bring the figures"},
+        {"time": "12:30", "title": "Lunch with the new starters", "location": "The Old Station Cafe"},
+        {"time": "14:00", "title": "Demo"},
+        {"time": "16:00", "title": "Dentist", "location": "Riverside Dental Practice"},
+        {"time": "18:30", "title": "Badminton"},
+    ]);
+    let mut drawing = attempt("schedule", items, Size::new(296, 128)).unwrap();
+    let omitted = ["0].end", "1].end", "1].location", "1].note", "2].location"];
+    let omitted = omitted.map(|field| format!("payload.items[{field}"));
+    assert_eq!(
+        report(&drawing),
+        omitted.each_ref().map(|it| (it.as_str(), Kind::Hidden))
+    );
+    drawing.findings.clear();
+    assert_shows(&drawing, ["Room 4", "review", "Practice", "Badminton"]);
+}
+
+#[test]
+fn a_long_note_in_a_schedule_is_cut_and_not_dropped() {
+    let drawing = draw(
+        "schedule",
+        json!([{"title": "Talk", "note": "word ".repeat(3000)}]),
+    );
+    assert_eq!(report(&drawing), [("payload.items[0].note", Kind::Cut)]);
+}
+
+#[test]
+fn right_to_left_metrics_start_at_the_right_and_units_follow_their_numbers() {
+    let items = json!([
+        {"label": "דיסק", "value": 17, "unit": "ms"},
+        {"label": "יעד", "value": 64},
+    ]);
+    let frame = draw("metrics", items).picture.colour;
+    let screen = Screen::new(&frame);
+    let [first, unit, second] = ["17", "ms", "64"].map(|words| screen.find(words).unwrap().1);
+    assert!(
+        second < 200 && 280 < first && first < unit,
+        "{first} {unit} {second}"
+    );
+
+    let bar = json!([{"label": "דיסק", "progress": 25, "highlight": true}]);
+    let frame = draw("metrics", bar).picture.colour;
+    let [.., bottom] = bounds(&frame, Ink::Red).unwrap();
+    assert_eq!(
+        [40, 360].map(|x| frame.get(x, bottom - 8)),
+        [Ink::White, Ink::Red]
+    );
+}

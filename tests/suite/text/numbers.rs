@@ -129,6 +129,33 @@ fn a_line_gives_up_its_whole_time_and_nothing_else() {
         ("10:00–11:00, Talk", "10:00–11:00", "Talk"),
         ("12:00 | Talk", "12:00", "Talk"),
         ("9:00：开会", "9:00", "开会"),
+        ("9.30 Talk", "9.30", "Talk"),
+        ("09.47 Train", "09.47", "Train"),
+        ("9.30-10.15 Talk", "9.30-10.15", "Talk"),
+        ("2.30pm Talk", "2.30pm", "Talk"),
+        ("9.30 Uhr Vortrag", "9.30 Uhr", "Vortrag"),
+        ("9h30 Cours", "9h30", "Cours"),
+        ("14h – 15h30 Cours", "14h – 15h30", "Cours"),
+        ("上午9:00 开会", "上午9:00", "开会"),
+        ("下午3点半开会", "下午3点半", "开会"),
+        ("9点30分开会", "9点30分", "开会"),
+        ("午後3時〜4時 会議", "午後3時〜4時", "会議"),
+        ("오전 9시 30분 회의", "오전 9시 30분", "회의"),
+        ("9.99 Netflix", "", "9.99 Netflix"),
+        ("4.50 Coffee", "", "4.50 Coffee"),
+        ("9.30 € parking", "", "9.30 € parking"),
+        ("12.50 EUR lunch", "", "12.50 EUR lunch"),
+        ("9.30 euros for parking", "", "9.30 euros for parking"),
+        ("9.30元午饭", "", "9.30元午饭"),
+        ("10.50 km run", "", "10.50 km run"),
+        ("3.12 upgrade", "", "3.12 upgrade"),
+        ("22.04 upgrade", "", "22.04 upgrade"),
+        ("10.15.7 upgrade", "", "10.15.7 upgrade"),
+        ("9.3 release", "", "9.3 release"),
+        ("1h30 of practice", "", "1h30 of practice"),
+        ("2時間 勉強", "", "2時間 勉強"),
+        ("3点建议", "", "3点建议"),
+        ("上午3个会", "", "上午3个会"),
         ("1: Talk", "", "1: Talk"),
         ("3 talks", "", "3 talks"),
     ] {
@@ -139,6 +166,17 @@ fn a_line_gives_up_its_whole_time_and_nothing_else() {
             "{line}"
         );
     }
+}
+
+#[test]
+fn a_doubtful_time_is_one_in_a_list_that_is_written_that_way() {
+    let texts = |first| {
+        draw("schedule", json!([first, "1.30 Lunch"]))
+            .text
+            .split_off(3)
+    };
+    assert_eq!(texts("9.30 Talk"), ["1.30", "Lunch"]);
+    assert_eq!(texts("9:30 Talk"), ["1.30 Lunch"]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::domain::{
         frame::Size,
         lang::Lang,
         layout::{self, Drawing, Renderer},
-        templates::page::Page,
+        templates::page::{Label, Page},
     },
     sources::feed::Feed,
 };
@@ -27,7 +27,7 @@ pub struct Listing {
     /// For the text of each item.
     pub most_lines: u32,
     /// An icon's name, and words.
-    pub when_empty: (&'static str, String),
+    pub when_empty: (&'static str, Label),
 }
 
 pub struct Section {
@@ -63,7 +63,7 @@ impl Listing {
             sections: vec![section],
             only_first_is_paged: false,
             most_lines: 3,
-            when_empty: ("coffee", lang.say("No headlines", "暂无消息", "記事なし")),
+            when_empty: ("coffee", ["No headlines", "暂无消息", "記事なし"]),
         }
     }
 

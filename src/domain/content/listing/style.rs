@@ -168,7 +168,7 @@ impl<'a> Style<'a> {
     pub(super) fn node(&self, rows: &[Row], number: &str, left_out: usize) -> Node {
         let (page, sections) = (&self.page, &self.listing.sections);
         let Some(first) = rows.first() else {
-            let (icon, words) = &self.listing.when_empty;
+            let (icon, words) = self.listing.when_empty;
             return page.titled(self.heading(&sections[0], ""), [page.nothing(icon, words)]);
         };
         let mut body = vec![self.row(first)];

@@ -162,7 +162,9 @@ fn give(node: &Node, children: &[Give]) -> Give {
         Shape::Qr { code, .. } => give(true, 0.001, code.size() as u32 + 4),
         Shape::Icon(_, size) => give(false, 1.0, (*size).min(16)),
         Shape::Mark(_, size) => give(false, 0.0, line_height(*size)),
-        Shape::Rule { thickness, .. } | Shape::Bar(_, thickness) => give(false, 0.0, *thickness),
+        Shape::Rule { thickness, .. } | Shape::Bar { thickness, .. } => {
+            give(false, 0.0, *thickness)
+        }
         Shape::Absent | Shape::Space => Give::default(),
         Shape::Group(group) => {
             let leasts = children.iter().map(|child| child.least);

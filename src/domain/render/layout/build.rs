@@ -55,7 +55,13 @@ pub fn mark(mark: Mark, size: u32) -> Node {
 
 /// A progress bar, filled to a share from 0 to 1.
 pub fn bar(share: f64, thickness: u32) -> Node {
-    Shape::Bar(share.clamp(0.0, 1.0), thickness).into()
+    let (share, from_right) = (share.clamp(0.0, 1.0), false);
+    Shape::Bar {
+        share,
+        thickness,
+        from_right,
+    }
+    .into()
 }
 
 /// A line with no numbers or axis, and its last value marked. `None` is a gap.
@@ -238,29 +244,34 @@ impl Node {
         self
     }
 
-    /// Runs from right to left, with all that is in it, if most of its children's text does.
-    pub fn in_reading_direction(mut self) -> Self {
-        fn has_rtl(node: &Node) -> bool {
-            match &node.shape {
-                Shape::Text(text) => text.prose.is_rtl(),
-                Shape::Group(group) => group.children.iter().any(has_rtl),
-                _ => false,
+    /// Mirrored if most of its children's text runs from right to left.
+    pub fn in_reading_direction(self) -> Self {
+        let rtl = matches!(&self.shape, Shape::Group(Group { children, .. })
+    if 2 * children.iter().filter(|child| child.has_rtl()).count() >= children.len().max(1));
+        self.mirrored(rtl)
+    }
+
+    /// Runs from right to left, with all that is in it.
+    pub fn mirrored(mut self, mirrored: bool) -> Self {
+        fn mirror(node: &mut Node) {
+            match &mut node.shape {
+                Shape::Group(group) if !group.keeps_order => {
+                    group.from_right = true;
+                    group.children.iter_mut().for_each(mirror);
+                }
+                Shape::Bar { from_right, .. } => *from_right = true,
+                _ => node.block.align = node.block.align.or(Some(Align::Right)),
             }
         }
-        fn turn(node: &mut Node) {
-            if let Shape::Group(group) = &mut node.shape {
-                group.from_right = true;
-                group.children.iter_mut().for_each(turn);
-            } else {
-                node.block.align.get_or_insert(Align::Right);
-            }
-        }
-        if let Shape::Group(Group { children, .. }) = &self.shape
-            && 2 * children.iter().filter(|child| has_rtl(child)).count() >= children.len().max(1)
-        {
-            turn(&mut self);
+        if mirrored {
+            mirror(&mut self);
         }
         self
+    }
+
+    /// Runs from left to right even within something that is mirrored.
+    pub fn keep_order(self) -> Self {
+        self.with_group(|group| group.keeps_order = true)
     }
 
     /// Dotted lines between the children.

@@ -11,10 +11,17 @@ use super::{
 };
 use crate::domain::error::{Error, Result};
 
-/// Small text that shares a baseline with larger text beside it.
-pub fn on_baseline(small: Node, small_size: u32, size: u32) -> Node {
-    let lift = ascent(size).saturating_sub(ascent(small_size));
-    column(0, [spacer().height(lift), small]).valign(Valign::Top)
+/// Text with a smaller note at its right, on the same baseline.
+pub fn note_beside(main: Node, size: u32, note: Node, small: u32, ruler: Ruler) -> Node {
+    let (width, lift) = (
+        ruler.width(&note),
+        ascent(size).saturating_sub(ascent(small)),
+    );
+    let note = column(0, [spacer().height(lift), note]).width(width);
+    row(
+        size / 2,
+        [main.fill(), note].map(|part| part.valign(Valign::Top)),
+    )
 }
 
 /// `name` is the path of what holds the items.
@@ -70,8 +77,7 @@ pub fn noted(main: Node, size: u32, note: Node, small: u32, room: u32, ruler: Ru
     let (width, gap) = (ruler.width(&note), size / 2);
     let shares_line = ruler.width(&main) + gap + width <= room.saturating_sub(2 * size);
     if shares_line && width <= room / 2 || width <= room / 4 {
-        let note = on_baseline(note, small, size).width(width);
-        row(gap, [main.fill().valign(Valign::Top), note])
+        note_beside(main, size, note, small, ruler)
     } else {
         column(0, [main, note.gives_way()])
     }

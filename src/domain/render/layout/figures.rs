@@ -74,7 +74,7 @@ impl Painter<'_> {
         }
     }
 
-    pub fn bar(&mut self, share: f64, thickness: u32, spot: Spot) {
+    pub fn bar(&mut self, share: f64, thickness: u32, from_right: bool, spot: Spot) {
         let size = Size::new(spot.area.width, thickness.min(spot.area.height));
         // Any smaller, and its outline alone would look like a full bar.
         if size.width.min(size.height) < 3 {
@@ -90,7 +90,8 @@ impl Painter<'_> {
         let air = if size.height >= 8 { 2 } else { 1 };
         let full = inset(track, air, air);
         let width = (f64::from(full.width) * share).ceil() as u32;
-        canvas.clip = within(Rect { width, ..full }, spot.area);
+        let x = full.x + u32::from(from_right) * (full.width - width);
+        canvas.clip = within(Rect { x, width, ..full }, spot.area);
         canvas.rounded(full, full.height / 2, spot.pen);
     }
 

@@ -67,8 +67,12 @@ pub enum Shape {
         dotted: bool,
     },
     Space,
-    /// The share that is filled, and the thickness.
-    Bar(f64, u32),
+    Bar {
+        /// How much of it is filled.
+        share: f64,
+        thickness: u32,
+        from_right: bool,
+    },
     /// The share that is filled, and the reading to write.
     Gauge(f64, String),
     /// One row of a grid of marks.
@@ -97,6 +101,8 @@ pub struct Group {
     pub spread: bool,
     /// Children, or the columns that they flow into, start at the right.
     pub from_right: bool,
+    /// Whether mirroring its parent leaves it as it is.
+    pub keeps_order: bool,
     pub children: Vec<Node>,
 }
 
@@ -147,6 +153,15 @@ impl From<Shape> for Node {
 impl Node {
     pub fn is_absent(&self) -> bool {
         matches!(self.shape, Shape::Absent)
+    }
+
+    /// Whether any text in it runs from right to left.
+    pub fn has_rtl(&self) -> bool {
+        match &self.shape {
+            Shape::Text(text) => text.prose.is_rtl(),
+            Shape::Group(group) => group.children.iter().any(Self::has_rtl),
+            _ => false,
+        }
     }
 
     /// Whether a QR code in it holds a Wi-Fi login, be there room for that code or not.

@@ -192,9 +192,11 @@ impl Painter<'_> {
             Shape::Icon(icon, size) => self.icon(icon, *size, spot),
             Shape::Mark(mark, size) => self.mark(*mark, *size, spot),
             Shape::Rule { thickness, dotted } => self.rule(*thickness, *dotted, block, spot),
-            Shape::Bar(share, thickness) => {
-                self.bar(*share, block.height.unwrap_or(*thickness), spot)
-            }
+            &Shape::Bar {
+                share,
+                thickness,
+                from_right,
+            } => self.bar(share, block.height.unwrap_or(thickness), from_right, spot),
             Shape::Gauge(share, reading) => self.gauge(*share, reading, spot),
             Shape::Marks(values) => self.marks(values, spot),
             Shape::Chart { chart, bars, size } => chart::paint(self, chart, *bars, *size, spot),
@@ -224,6 +226,9 @@ impl Painter<'_> {
                 Some(above) if group.columns > 1 && above.x != x => in_columns = true,
                 Some(_) if group.divider => {
                     let line = match (group.across, group.columns) {
+                        (true, _) if group.from_right => {
+                            rect(x + width + group.gap / 2, spot.area.y, 1, spot.area.height)
+                        }
                         (true, _) => rect(back(x), spot.area.y, 1, spot.area.height),
                         (false, 0) => rect(spot.area.x, back(y), spot.area.width, 1),
                         (false, _) => rect(x, back(y), width, 1),

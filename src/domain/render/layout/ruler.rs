@@ -82,7 +82,7 @@ impl Ruler<'_> {
             Shape::Mark(Mark::Bullet, size) => Size::new(size / 2, line_height(*size)),
             Shape::Mark(_, size) => Size::new(size * 7 / 8, line_height(*size)),
             Shape::Rule { thickness, .. } => Size::new(*thickness, *thickness),
-            Shape::Bar(_, thickness) => Size::new(48, *thickness),
+            Shape::Bar { thickness, .. } => Size::new(48, *thickness),
             Shape::Marks(values) => {
                 let cell = room.width / values.len().max(1) as u32;
                 Size::new(room.width, cell.min(48))

@@ -11,7 +11,7 @@ use crate::domain::{
     error::Result,
     render::{
         layout::{
-            Align, Node, Valign,
+            Align, Drawing, Node, Valign,
             build::{column, icon, qr, row, spacer},
             text::SMALLEST,
         },
@@ -37,6 +37,39 @@ pub struct Card {
 }
 
 impl Card {
+    fn layout(&self, page: &Page) -> Result<Node> {
+        let code = self.qr.as_deref().filter(|text| !text.is_empty()).map(qr);
+        let code = code
+            .transpose()
+            .map_err(|problem| page.invalid(".qr", problem))?;
+        let contacts = self.contacts(page);
+        let is_sign = contacts.is_empty() && code.is_none();
+        let heads = [&self.name, &self.title, &self.company];
+        if is_sign && heads.iter().all(|text| given(text).is_none()) {
+            let message = ["Hello", "你好", "こんにちは"];
+            return Ok(page.with_margins(page.nothing("person", message)));
+        }
+        let (body, align) = match is_sign {
+            true => (self.sign(page), Align::Center),
+            false => (
+                self.card(page, contacts, code.unwrap_or_default().name(".qr")),
+                Align::Left,
+            ),
+        };
+        let band = field(
+            ".company",
+            &self.company,
+            page.body.min(page.pick(12, 20, 32)),
+        )
+        .bold(true)
+        .lines(if page.body > SMALLEST { 1 } else { 2 })
+        .min_size(SMALLEST)
+        .background(Ink::Black)
+        .padding(page.margin(), page.pick(2, 8, 14))
+        .align(align);
+        Ok(column(0, [page.with_margins(body).fill(), band]))
+    }
+
     fn contacts(&self, page: &Page) -> Vec<Node> {
         let small = if page.is_portrait() { 16 } else { 12 };
         let size = page.body.min(page.pick(small, 20, 32));
@@ -121,36 +154,7 @@ impl Template for Card {
         "company": "Example Studio", "phone": "+1 202 555 0100", "email": "hello@example.com",
         "website": "example.com", "qr": "https://example.com"}"#;
 
-    fn layout(&self, page: &Page) -> Result<Node> {
-        let code = self.qr.as_deref().filter(|text| !text.is_empty()).map(qr);
-        let code = code
-            .transpose()
-            .map_err(|problem| page.invalid(".qr", problem))?;
-        let contacts = self.contacts(page);
-        let is_sign = contacts.is_empty() && code.is_none();
-        let heads = [&self.name, &self.title, &self.company];
-        if is_sign && heads.iter().all(|text| given(text).is_none()) {
-            let message = page.lang.say("Hello", "你好", "こんにちは");
-            return Ok(page.with_margins(page.nothing("person", &message)));
-        }
-        let (body, align) = match is_sign {
-            true => (self.sign(page), Align::Center),
-            false => (
-                self.card(page, contacts, code.unwrap_or_default().name(".qr")),
-                Align::Left,
-            ),
-        };
-        let band = field(
-            ".company",
-            &self.company,
-            page.body.min(page.pick(12, 20, 32)),
-        )
-        .bold(true)
-        .lines(if page.body > SMALLEST { 1 } else { 2 })
-        .min_size(SMALLEST)
-        .background(Ink::Black)
-        .padding(page.margin(), page.pick(2, 8, 14))
-        .align(align);
-        Ok(column(0, [page.with_margins(body).fill(), band]))
+    fn draw(&self, page: Page) -> Result<Drawing> {
+        page.draw([|page: &Page| self.layout(page)])
     }
 }

@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Template, page::Page};
+use super::{
+    Template,
+    page::{NO_NOTES, Page},
+};
 pub use crate::domain::render::layout::markdown::escape;
 use crate::domain::{
     error::Result,
@@ -30,19 +33,14 @@ impl Template for Note {
         ==Words== are red, and a newline breaks the line.";
     const EXAMPLE: &str = r##"{"text": "# Release 2.4\n- [x] Build **passed**\n- [ ] ==Needs approval==\n\n| Host | Load |\n|---|---|\n| `web` | 0.42 |"}"##;
 
-    fn layout(&self, page: &Page) -> Result<Node> {
-        if clean(&self.text).is_empty() {
-            let message = page.lang.say("No notes", "暂无留言", "メモなし");
-            return Ok(page.with_margins(column(0, [page.nothing("edit", &message)])));
-        }
-        let document = Document::parse(&self.text, &page.path_of(".text"))?;
-        let sheet = TextBlock::new(&document, page);
-        Ok(sheet.whole(sheet.fit(SMALLEST)).name(".text"))
-    }
-
     /// A document finds its own size, so one draft is enough.
     fn draw(&self, page: Page) -> Result<Drawing> {
-        page.draw_once(self.layout(&page)?)
+        if clean(&self.text).is_empty() {
+            return page.draw_once(page.with_margins(column(0, [page.nothing("edit", NO_NOTES)])));
+        }
+        let document = Document::parse(&self.text, &page.path_of(".text"))?;
+        let sheet = TextBlock::new(&document, &page);
+        page.draw_once(sheet.whole(sheet.fit(SMALLEST)).name(".text"))
     }
 }
 

@@ -5,13 +5,13 @@ use serde::Deserialize;
 
 use super::{
     Template,
-    page::{Page, field, given},
+    page::{NO_NOTES, Page, field, given},
 };
 use crate::domain::{
     error::Result,
     render::{
         layout::{
-            Align, Node,
+            Align, Drawing, Node,
             build::{column, rule, text},
             compound,
             elements::{Item, List},
@@ -40,6 +40,12 @@ impl Template for Memo {
     const EXAMPLE: &str = r#"{"title": "留言", "date": "2027-03-08", "footer": "—— 妈妈",
         "text": "晚饭在冰箱里，热三分钟就好。\n快递下午到，记得下楼取。\n出门带伞，傍晚有雨 ☔"}"#;
 
+    fn draw(&self, page: Page) -> Result<Drawing> {
+        page.draw([|page: &Page| self.layout(page)])
+    }
+}
+
+impl Memo {
     fn layout(&self, page: &Page) -> Result<Node> {
         let footer = field(".footer", &self.footer, page.minor()).lines(2);
         let (title, date) = (given(&self.title), page.date(&self.date));
@@ -63,14 +69,12 @@ impl Template for Memo {
         let body = [words, list, footer.align(Align::Right)];
         Ok(page.titled(heading.aside(".date", date), body))
     }
-}
 
-impl Memo {
     fn body(&self, page: &Page) -> [Node; 2] {
         if self.items.is_empty() {
             let words = field(".text", &self.text, SMALLEST);
-            let message = page.lang.say("No notes", "暂无留言", "メモなし");
-            let nothing = page.nothing("edit", &message).only_if(words.is_absent());
+
+            let nothing = page.nothing("edit", NO_NOTES).only_if(words.is_absent());
             return [
                 words.max_size(page.body + page.pick(4, 4, 8)).fill(),
                 nothing,

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{
     Template,
-    page::{Page, field, given},
+    page::{NO_DATA, Page, field, given},
 };
 use crate::domain::{
     error::Result,
@@ -13,7 +13,7 @@ use crate::domain::{
     render::layout::{
         Align, Drawing, Node, Valign,
         build::{bar, column, row, spacer, sparkline, text},
-        text::{ascent, line_height, sizes},
+        text::{SMALLEST, ascent, line_height, sizes},
     },
 };
 
@@ -73,7 +73,14 @@ impl Metric {
         let lift = below(large).saturating_sub(below(size));
         let value = field(format!("{name}.value"), &self.value, large).bold(true);
         let unit = field(format!("{name}.unit"), &self.unit, size).padding(0, lift);
-        row(size / 4, [value.lines(1), unit.lines(1)])
+        // "64 %" and "-3 °C" read from the left on any page.
+        let parts = if unit.has_rtl() {
+            [unit, value]
+        } else {
+            [value, unit]
+        };
+        row(size / 4, parts.map(|part| part.lines(1)))
+            .keep_order()
             .valign(Valign::Bottom)
             .red_if(self.highlight)
             .snug()
@@ -90,9 +97,9 @@ impl Metric {
 }
 
 impl Metrics {
-    fn titled(&self, page: &Page, body: Node) -> Node {
-        let heading = page.heading(&self.title, page.lang.say("Metrics", "数据", "指標"));
-        page.titled(heading.aside(".subtitle", given(&self.subtitle)), [body])
+    fn is_rtl(&self) -> bool {
+        let labels = self.items.iter().map(|metric| metric.label("", SMALLEST));
+        2 * labels.filter(Node::has_rtl).count() >= self.items.len()
     }
 
     fn tiles(&self, page: &Page) -> Node {
@@ -194,7 +201,6 @@ impl Metrics {
         column(page.row_gap(), lines)
             .divider(true)
             .flow(u32::MAX)
-            .in_reading_direction()
             .fill()
     }
 }
@@ -207,19 +213,17 @@ impl Template for Metrics {
         {"label": "Monthly goal", "value": 64, "unit": "%", "progress": 64},
         {"label": "Disk", "value": 93, "unit": "%", "progress": 93, "highlight": true}]}"#;
 
-    fn layout(&self, page: &Page) -> Result<Node> {
-        let body = match self.items[..] {
-            [] => page.nothing("chart", &page.lang.say("No data", "暂无数据", "データなし")),
-            _ => self.tiles(page),
-        };
-        Ok(self.titled(page, body))
-    }
-
     fn draw(&self, page: Page) -> Result<Drawing> {
-        let lines = |page: &Page| Ok(self.titled(page, self.lines(page)));
-        match self.items.len() {
-            ..=12 => page.draw(&[&|page| self.layout(page), &lines]),
-            _ => page.draw(&[&lines]),
-        }
+        let heading = page.heading(&self.title, page.lang.say("Metrics", "数据", "指標"));
+        let heading = &heading.aside(".subtitle", given(&self.subtitle));
+        let bodies: &[fn(&Self, &Page) -> Node] = match self.items.len() {
+            0 => return page.draw_empty(heading.clone(), "chart", NO_DATA),
+            1..=12 => &[Self::tiles, Self::lines],
+            _ => &[Self::lines],
+        };
+        let rtl = self.is_rtl();
+        page.draw(bodies.iter().map(|body| {
+            move |page: &Page| Ok(page.titled(heading.clone(), [body(self, page).mirrored(rtl)]))
+        }))
     }
 }

@@ -27,7 +27,7 @@ use self::page::Page;
 use super::lang::{self, Lang};
 use super::{
     frame::Size,
-    layout::{self, Drawing, Node, Renderer, limits, shorthand},
+    layout::{self, Drawing, Renderer, limits, shorthand},
 };
 use crate::domain::{
     error::{Error, Result, quote},
@@ -58,13 +58,7 @@ trait Template: DeserializeOwned + JsonSchema {
     /// Brings a payload in another natural shape to that of the schema.
     fn reshape(_payload: &mut Value) {}
 
-    /// A node's name is the path of its field, from the payload: `.items[3]`.
-    fn layout(&self, page: &Page) -> Result<Node>;
-
-    /// A template with more than one arrangement lists them here.
-    fn draw(&self, page: Page) -> Result<Drawing> {
-        page.draw(&[&|page| self.layout(page)])
-    }
+    fn draw(&self, page: Page) -> Result<Drawing>;
 }
 
 struct Definition {

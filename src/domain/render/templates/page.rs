@@ -8,13 +8,20 @@ use crate::domain::{
         frame::Size,
         lang::Lang,
         layout::{
-            self, Align, Drawing, Node, Renderer, Ruler, Valign,
-            build::{column, icon, row, rule, text},
+            self, Align, Drawing, Kind, Node, Renderer, Ruler, Valign,
+            build::{column, icon, row, rule, spacer, text},
             text::{SMALLEST, clean, line_height, sizes},
         },
         palette::Ink,
     },
 };
+
+/// Fixed words in English, simplified Chinese and Japanese.
+pub type Label = [&'static str; 3];
+
+pub const NO_DATA: Label = ["No data", "暂无数据", "データなし"];
+pub const NO_NOTES: Label = ["No notes", "暂无留言", "メモなし"];
+pub const NOTHING_PLANNED: Label = ["Nothing planned", "暂无安排", "予定なし"];
 
 /// What one draft of a page is built for.
 #[derive(Clone, Copy)]
@@ -44,6 +51,15 @@ pub fn field(name: impl Into<String>, words: &Option<String>, size: u32) -> Node
     given(words).map_or_else(Node::default, |words| text(words, size).name(name))
 }
 
+/// Takes the place of a field that an arrangement has no room for, and reports it.
+pub fn left_out(field: Node, loss: u32) -> Node {
+    let stand_in = spacer()
+        .height(0)
+        .only_if(!field.is_absent())
+        .name(field.name);
+    stand_in.remark(Kind::Hidden, loss, "was left out for lack of room")
+}
+
 /// Only the plain form: a date with a time in it would lose the time.
 pub fn iso_date(text: &str) -> Option<Date> {
     Date::strptime("%Y-%m-%d", text.trim().replace('/', "-"))
@@ -52,6 +68,7 @@ pub fn iso_date(text: &str) -> Option<Date> {
 }
 
 /// The words at the top of a page, each with the name of its field.
+#[derive(Clone)]
 pub struct Heading {
     pub title: (&'static str, String),
     /// Smaller, at the right. It may be empty.
@@ -81,14 +98,21 @@ impl<'a> Page<'a> {
 
     /// Tries each arrangement in turn, from the roomiest text size down, and draws the first
     /// that loses nothing, or else the one that loses least.
-    pub fn draw(self, arrangements: &[Arrangement]) -> Result<Drawing> {
+    pub fn draw(
+        self,
+        arrangements: impl IntoIterator<Item = impl Fn(&Page) -> Result<Node> + Copy>,
+    ) -> Result<Drawing> {
         let has_room = self.size.width.min(self.size.height) >= 200;
         let largest = self.pick(if has_room { 20 } else { 16 }, 24, 40);
-        let drafts = arrangements.iter().flat_map(|arrange| {
+        let drafts = arrangements.into_iter().flat_map(|arrange| {
             let bodies = sizes(largest, SMALLEST);
             bodies.map(move |body| move || arrange(&Self { body, ..self }))
         });
         layout::draw_best((0..).zip(drafts), self.path, self.size, self.renderer)
+    }
+
+    pub fn draw_empty(self, heading: Heading, icon: &str, label: Label) -> Result<Drawing> {
+        self.draw([|page: &Page| Ok(page.titled(heading.clone(), [page.nothing(icon, label)]))])
     }
 
     pub fn draw_once(self, root: Node) -> Result<Drawing> {
@@ -224,7 +248,8 @@ impl<'a> Page<'a> {
     }
 
     /// What fills a page that has nothing to show.
-    pub fn nothing(&self, icon_name: &str, message: &str) -> Node {
+    pub fn nothing(&self, icon_name: &str, [english, chinese, japanese]: Label) -> Node {
+        let message = &self.lang.say(english, chinese, japanese);
         let icon = icon(icon_name, self.pick(24, 72, 120)).only_if(!self.is_strip());
         let size = self.pick(self.body, 20, 32);
         let parts = column(self.pick(2, 8, 16), [icon, text(message, size)]);

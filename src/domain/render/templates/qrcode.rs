@@ -11,7 +11,7 @@ use super::{
 use crate::domain::{
     error::Result,
     render::layout::{
-        Kind, Node, Valign,
+        Drawing, Kind, Node, Valign,
         build::{column, qr, row, text},
         text::{SMALLEST, clean},
     },
@@ -120,6 +120,54 @@ impl Wifi {
 }
 
 impl Qrcode {
+    fn layout(&self, page: &Page) -> Result<Node> {
+        if self.is_blank() {
+            let nothing = page.nothing("link", ["No QR code", "暂无二维码", "QRコードなし"]);
+            let message = "has no text, url or wifi, so no QR code was drawn";
+            return Ok(page.with_margins(nothing.remark(Kind::Empty, 0, message)));
+        }
+        let code = self.code(page)?;
+        let own_title = (self.wifi.is_some() && !is_cramped(page)).then_some("Wi-Fi");
+        let title = given(&self.title).or(own_title).map(Into::into);
+        let title = field(".title", &title, SMALLEST).bold(true).lines(2);
+        let title = title.max_size(page.body + page.pick(4, 4, 8));
+        let caption = match (given(&self.caption), &self.url) {
+            (None, Some(url)) if url.len() <= 80 => field(".url", &self.url, page.minor()),
+            _ => field(".caption", &self.caption, page.minor()),
+        };
+        let is_alone = title.is_absent() && caption.is_absent();
+        let details = self.wifi.iter().flat_map(|wifi| wifi.details(page));
+        if page.is_portrait() || self.wifi.is_none() && (!page.is_small() || is_alone) {
+            // The words are set smaller before the code gives up half the page.
+            let side = page.width().min(page.size.height / 2);
+            let code = if page.is_portrait() && !is_alone {
+                code.height(side)
+            } else {
+                code
+            };
+            let parts = [title, code].into_iter().chain(details).chain([caption]);
+            let gap = if page.is_portrait() {
+                page.body / 4
+            } else {
+                page.pick(0, 2, 8)
+            };
+            return Ok(page.with_margins(column(gap, parts).centered()));
+        }
+        let rule = page
+            .red_rule()
+            .width(page.pick(24, 40, 72))
+            .only_if(!is_cramped(page));
+        let words = [title, rule].into_iter().chain(details).chain([caption]);
+        let gap = if is_cramped(page) {
+            0
+        } else {
+            page.body * page.pick(1, 2, 2) / 4
+        };
+        let side = (page.width() * page.pick(50, 55, 55) / 100).min(page.size.height);
+        let parts = [code.width(side), column(gap, words).valign(Valign::Middle)];
+        Ok(page.with_margins(row(page.pick(4, 8, 24), parts)))
+    }
+
     fn is_blank(&self) -> bool {
         let texts = [&self.text, &self.url, &self.title, &self.caption];
         self.wifi.is_none() && texts.iter().all(|text| text.is_none())
@@ -178,54 +226,7 @@ impl Template for Qrcode {
         }
     }
 
-    fn layout(&self, page: &Page) -> Result<Node> {
-        if self.is_blank() {
-            let nothing = page.nothing(
-                "link",
-                &page.lang.say("No QR code", "暂无二维码", "QRコードなし"),
-            );
-            let message = "has no text, url or wifi, so no QR code was drawn";
-            return Ok(page.with_margins(nothing.remark(Kind::Empty, 0, message)));
-        }
-        let code = self.code(page)?;
-        let own_title = (self.wifi.is_some() && !is_cramped(page)).then_some("Wi-Fi");
-        let title = given(&self.title).or(own_title).map(Into::into);
-        let title = field(".title", &title, SMALLEST).bold(true).lines(2);
-        let title = title.max_size(page.body + page.pick(4, 4, 8));
-        let caption = match (given(&self.caption), &self.url) {
-            (None, Some(url)) if url.len() <= 80 => field(".url", &self.url, page.minor()),
-            _ => field(".caption", &self.caption, page.minor()),
-        };
-        let is_alone = title.is_absent() && caption.is_absent();
-        let details = self.wifi.iter().flat_map(|wifi| wifi.details(page));
-        if page.is_portrait() || self.wifi.is_none() && (!page.is_small() || is_alone) {
-            // The words are set smaller before the code gives up half the page.
-            let side = page.width().min(page.size.height / 2);
-            let code = if page.is_portrait() && !is_alone {
-                code.height(side)
-            } else {
-                code
-            };
-            let parts = [title, code].into_iter().chain(details).chain([caption]);
-            let gap = if page.is_portrait() {
-                page.body / 4
-            } else {
-                page.pick(0, 2, 8)
-            };
-            return Ok(page.with_margins(column(gap, parts).centered()));
-        }
-        let rule = page
-            .red_rule()
-            .width(page.pick(24, 40, 72))
-            .only_if(!is_cramped(page));
-        let words = [title, rule].into_iter().chain(details).chain([caption]);
-        let gap = if is_cramped(page) {
-            0
-        } else {
-            page.body * page.pick(1, 2, 2) / 4
-        };
-        let side = (page.width() * page.pick(50, 55, 55) / 100).min(page.size.height);
-        let parts = [code.width(side), column(gap, words).valign(Valign::Middle)];
-        Ok(page.with_margins(row(page.pick(4, 8, 24), parts)))
+    fn draw(&self, page: Page) -> Result<Drawing> {
+        page.draw([|page: &Page| self.layout(page)])
     }
 }

@@ -7,7 +7,7 @@ use super::{Template, page::Page};
 use crate::domain::{
     error::Result,
     render::layout::{
-        Node, compound,
+        Drawing, Node, compound,
         elements::{Color, Item, List},
     },
 };
@@ -44,6 +44,12 @@ impl Template for Todo {
         {"text": "Return library books", "note": "Sat"},
         "Fix the bike light"]}"#;
 
+    fn draw(&self, page: Page) -> Result<Drawing> {
+        page.draw([|page: &Page| self.layout(page)])
+    }
+}
+
+impl Todo {
     fn layout(&self, page: &Page) -> Result<Node> {
         let heading = page.heading(&self.title, page.lang.say("To do", "待办事项", "やること"));
         let (date, total) = (page.date(&self.date), self.items.len());
@@ -54,8 +60,8 @@ impl Template for Todo {
         let aside: Vec<_> = date.into_iter().chain(count).collect();
         let heading = heading.aside(".date", Some(aside.join("  ·  ")));
         if total == 0 {
-            let message = page.lang.say("Nothing to do", "暂无待办", "タスクなし");
-            return Ok(page.titled(heading, [page.nothing("check_circle", &message)]));
+            let message = ["Nothing to do", "暂无待办", "タスクなし"];
+            return Ok(page.titled(heading, [page.nothing("check_circle", message)]));
         }
         let item = |task: &Task| Item {
             text: task.text.clone(),

@@ -12,6 +12,7 @@ pub use clean::clean;
 pub use face::{Face, Missing};
 pub use ink::Inked;
 pub use line::Line;
+pub use numbers::find as find_numbers;
 pub use prose::{Prose, Style};
 
 /// The sizes that text steps through as it shrinks or grows.

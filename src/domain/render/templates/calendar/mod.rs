@@ -18,7 +18,7 @@ use super::{
 use crate::domain::{
     error::{Result, quote},
     render::layout::{
-        Node, Valign,
+        Drawing, Node, Valign,
         build::{column, row, text},
         text::SMALLEST,
     },
@@ -59,6 +59,31 @@ struct Event {
 }
 
 impl Calendar {
+    fn layout(&self, page: &Page) -> Result<Node> {
+        let mut month = self.month(page)?;
+        let grid = month.grid(match self.week_start {
+            Some(WeekStart::Sunday) => Weekday::Sunday,
+            _ => Weekday::Monday,
+        });
+        let almanac = (month.lunar && month.today.first_of_month() == month.first)
+            .then(|| Almanac::new(month.today, page.lang));
+        if page.is_small() {
+            return Ok(page.with_margins(self.label(&month, grid, almanac)));
+        }
+        let name = month_name(&month, "%B %Y", "%Y年%-m月");
+        let lunar =
+            almanac.map(|almanac| format!("{} {}", almanac.year(), almanac.month_and_day()));
+        let aside = given(&self.title).map(|_| name.clone()).or(lunar);
+        let notes = field(
+            ".events",
+            &Some(month.notes.join("    ")),
+            page.pick(12, 12, 20),
+        );
+        let lines = if page.body > 16 { 3 } else { 6 };
+        let body = column(2, [grid, notes.lines(lines)]).fill();
+        Ok(page.headed(page.heading(&self.title, name).aside("", aside), body))
+    }
+
     fn month<'a>(&'a self, page: &'a Page) -> Result<Month<'a>> {
         let (from, to) = (YEARS.start(), YEARS.end());
         let known = |date: &Date| YEARS.contains(&date.year());
@@ -176,28 +201,7 @@ impl Template for Calendar {
         "A month, with lunar dates, solar terms and marked days. By default, this month.";
     const EXAMPLE: &str = r#"{"date": "2027-02-10", "events": [{"day": 14, "text": "纪念日"}, {"day": 22, "text": "开学"}]}"#;
 
-    fn layout(&self, page: &Page) -> Result<Node> {
-        let mut month = self.month(page)?;
-        let grid = month.grid(match self.week_start {
-            Some(WeekStart::Sunday) => Weekday::Sunday,
-            _ => Weekday::Monday,
-        });
-        let almanac = (month.lunar && month.today.first_of_month() == month.first)
-            .then(|| Almanac::new(month.today, page.lang));
-        if page.is_small() {
-            return Ok(page.with_margins(self.label(&month, grid, almanac)));
-        }
-        let name = month_name(&month, "%B %Y", "%Y年%-m月");
-        let lunar =
-            almanac.map(|almanac| format!("{} {}", almanac.year(), almanac.month_and_day()));
-        let aside = given(&self.title).map(|_| name.clone()).or(lunar);
-        let notes = field(
-            ".events",
-            &Some(month.notes.join("    ")),
-            page.pick(12, 12, 20),
-        );
-        let lines = if page.body > 16 { 3 } else { 6 };
-        let body = column(2, [grid, notes.lines(lines)]).fill();
-        Ok(page.headed(page.heading(&self.title, name).aside("", aside), body))
+    fn draw(&self, page: Page) -> Result<Drawing> {
+        page.draw([|page: &Page| self.layout(page)])
     }
 }

@@ -5,7 +5,10 @@ use jiff::civil::Weekday;
 use super::{Course, Day, MOST_DAYS, MOST_PERIODS, Timetable};
 use crate::domain::{
     error::Result,
-    render::templates::page::{Page, given},
+    render::{
+        lang::weekday_named,
+        templates::page::{Page, given},
+    },
 };
 
 /// The week as it is drawn.
@@ -46,26 +49,16 @@ fn weekday(page: &Page, index: usize) -> String {
     }
 }
 
-/// A day's place in the week, from 0 for Monday, if that is all that its name says.
+/// A day's place in the week, from 0 for Monday, if that is all that its name or number says.
 fn rank(name: &str) -> Option<usize> {
-    const NAMES: [&str; 7] = [
-        "monday 一 月 1",
-        "tuesday 二 火 2",
-        "wednesday 三 水 3",
-        "thursday 四 木 4",
-        "friday 五 金 5",
-        "saturday 六 土 6",
-        "sunday 日 天 7",
-    ];
-    let name = name.trim().to_lowercase();
-    let name = name.trim_start_matches(['周', '週', '星', '期']);
-    let name = name
-        .trim_end_matches('.')
-        .split('曜')
-        .next()
-        .filter(|name| !name.is_empty())?;
-    let says = |known: &str| known == name || name.len() > 1 && known.starts_with(name);
-    NAMES.iter().position(|names| names.split(' ').any(says))
+    let number = name
+        .trim()
+        .trim_start_matches(['周', '週', '星', '期'])
+        .trim_end_matches('.');
+    match number.parse::<usize>() {
+        Ok(number @ 1..=MOST_DAYS) => Some(number - 1),
+        _ => weekday_named(name).map(|day| day.to_monday_zero_offset() as usize),
+    }
 }
 
 /// The column of the day that `name` names or numbers, added if it is new.

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use self::grid::{Grid, day_of};
 use super::{
     Template,
-    page::{Heading, Page, field, given},
-    schedule::{Event, agenda},
+    page::{Arrangement, Heading, Page, field, given},
+    schedule::{Event, draw_agenda},
 };
 use crate::domain::{
     error::{Result, quote},
@@ -211,9 +211,11 @@ impl Template for Timetable {
         {"day": "周四", "courses": ["语文", "英语", "数学", "美术", "信息", "劳动"]},
         {"day": "周五", "courses": ["数学", "语文", "体育", "音乐", "社团"]}]}"#;
 
-    fn layout(&self, page: &Page) -> Result<Node> {
+    fn draw(&self, page: Page) -> Result<Drawing> {
         if self.is_week() {
-            return self.week(page);
+            let all: [Arrangement; 2] = [&|page| self.week(page), &|page| self.day_by_day(page)];
+            let is_narrow = page.is_portrait() || page.size.width <= 200;
+            return page.draw(all.into_iter().take(if is_narrow { 2 } else { 1 }));
         }
         let event = |(index, course): (usize, &Course)| Event {
             title: course.name.clone(),
@@ -223,21 +225,10 @@ impl Template for Timetable {
             ..Event::default()
         };
         let events: Vec<_> = self.courses.iter().enumerate().map(event).collect();
-        let body = match events[..] {
-            [] => page.nothing(
-                "school",
-                &page.lang.say("No classes", "暂无课程", "授業なし"),
-            ),
-            _ => agenda(page, ".courses", &events),
-        };
-        Ok(page.titled(self.heading(page), [body]))
-    }
-
-    fn draw(&self, page: Page) -> Result<Drawing> {
-        let usual = |page: &Page| self.layout(page);
-        match self.is_week() && (page.is_portrait() || page.size.width <= 200) {
-            true => page.draw(&[&usual, &|page| self.day_by_day(page)]),
-            false => page.draw(&[&usual]),
+        let heading = self.heading(&page);
+        match events[..] {
+            [] => page.draw_empty(heading, "school", ["No classes", "暂无课程", "授業なし"]),
+            _ => draw_agenda(page, heading, ".courses", &events),
         }
     }
 }

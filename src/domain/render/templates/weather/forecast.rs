@@ -7,6 +7,7 @@ use super::{sky, sky_icon, with_unit};
 use crate::domain::{
     error::Result,
     render::{
+        lang::weekday_named,
         layout::{
             Align, Kind, LOST, Node, Valign,
             build::{column, row, spacer, text},
@@ -29,10 +30,22 @@ pub struct Day {
 }
 
 impl Day {
-    fn name(&self, page: &Page, size: u32) -> Node {
-        let weekday = given(&self.day).and_then(iso_date);
-        let weekday = weekday.map(|date| page.lang.weekday(date.weekday()));
-        field("", &weekday.or(self.day.clone()), size).bold(true)
+    /// A weekday is cut down to `letters`, if they are given: `Tue`, `Tu` or `二`.
+    fn name(&self, page: &Page, size: u32, letters: Option<usize>) -> Node {
+        let date = given(&self.day).and_then(iso_date);
+        let mut name = date
+            .map(|date| page.lang.weekday(date.weekday()))
+            .or(self.day.clone());
+        if let (Some(name), Some(letters)) = (&mut name, letters)
+            && weekday_named(name).is_some()
+        {
+            let stem = name.trim().trim_start_matches(['周', '週', '星', '期']);
+            *name = stem
+                .chars()
+                .take(if stem.is_ascii() { letters } else { 1 })
+                .collect();
+        }
+        field("", &name, size).bold(true)
     }
 
     /// An icon, or the words if they match none or say two things.
@@ -65,6 +78,18 @@ fn widest(days: &[Day], width: impl Fn(&Day) -> u32) -> u32 {
     days.iter().map(width).max().unwrap_or(0)
 }
 
+/// How many letters of each weekday's name fit in `width`, unless they all do.
+fn letters(days: &[Day], page: &Page, size: u32, width: u32) -> Option<usize> {
+    let is_weekday = |name: &str| iso_date(name).is_some() || weekday_named(name).is_some();
+    let fit = |letters: &Option<usize>| {
+        let mut weekdays = days
+            .iter()
+            .filter(|day| given(&day.day).is_some_and(is_weekday));
+        weekdays.all(|day| page.ruler.width(&day.name(page, size, *letters)) <= width)
+    };
+    [None, Some(3)].into_iter().find(fit).unwrap_or(Some(2))
+}
+
 /// No day is narrower than its widest figure. Those that do not fit go in a second band.
 pub fn side_by_side(days: &[Day], page: &Page) -> Result<Node> {
     let (size, gap) = (page.body.min(page.pick(12, 16, 28)), page.pick(3, 5, 9));
@@ -72,23 +97,30 @@ pub fn side_by_side(days: &[Day], page: &Page) -> Result<Node> {
     let figures = |day: &Day, joined| column(0, day.degrees(joined).iter().map(|n| text(n, size)));
     // On a low page a day has no room for its icon below its name.
     let narrowest = if page.size.height < 120 { 46 } else { 2 * size };
-    let fitting = |joined| {
+    let fitting = |joined, spare: u32| {
         let width = widest(days, |day| page.ruler.width(&figures(day, joined)));
-        ((page.width() + gap) / (width.max(narrowest) + gap + 1)).max(1) as usize
+        ((page.width() + gap) / (width.max(narrowest) + gap + spare)).max(1) as usize
     };
-    let joined = fitting(true) >= days.len();
-    let bands = days.len().div_ceil(fitting(joined));
+    let joined = fitting(true, 1) >= days.len();
+    let bands = days.len().div_ceil(fitting(joined, 1));
     let (bands, across) = match page.size.height {
-        ..200 => (1, fitting(joined).min(days.len())),
+        ..200 => (1, fitting(joined, 0).min(days.len())),
         _ => (bands, days.len().div_ceil(bands)),
     };
     let is_wide = page.is_small() && page.width() as usize / across >= 48;
+    let taken = gap + if is_wide { side + 2 } else { 0 };
+    let letters = letters(
+        days,
+        page,
+        size,
+        ((page.width() + gap) / across as u32).saturating_sub(taken),
+    );
     let cell = |index: usize| {
         let Some(day) = days.get(index) else {
             return Ok(spacer());
         };
         let id = format!(".forecast[{index}]");
-        let name = day.name(page, size).lines(2).split(false);
+        let name = day.name(page, size, letters).lines(2).split(false);
         let head = [name.name(format!("{id}.day")), day.sky(page, &id, side)?];
         let head = match is_wide {
             true => row(2, head).valign(Valign::Middle),
@@ -101,22 +133,25 @@ pub fn side_by_side(days: &[Day], page: &Page) -> Result<Node> {
         Ok(row(gap, cells?).divider(true))
     };
     let rows: Result<Vec<_>> = (0..bands).map(band).collect();
-    let all = column(2 * gap - 1, rows?)
+    let mut all = column(2 * gap - 1, rows?)
         .divider(true)
-        .align(Align::Center);
+        .align(Align::Center)
+        .name(".forecast");
+    if letters.is_some() {
+        all = all.remark(Kind::Shrunk, 4, "has its weekdays abbreviated to fit");
+    }
     Ok(match days.len().saturating_sub(bands * across) {
         0 => all,
         left => {
             let message = format!("has room for only {across} of its {} days", days.len());
-            let all = all.remark(Kind::Hidden, 3 * LOST * left as u32, message);
-            all.name(".forecast")
+            all.remark(Kind::Hidden, 3 * LOST * left as u32, message)
         }
     })
 }
 
 pub fn stacked(days: &[Day], page: &Page) -> Result<Node> {
     let size = page.body.min(page.pick(16, 20, 32));
-    let name_width = widest(days, |day| page.ruler.width(&day.name(page, size)));
+    let name_width = widest(days, |day| page.ruler.width(&day.name(page, size, None)));
     let figures = |day: &Day, joined| match joined {
         true => text(&day.degrees(true).join("  "), size),
         false => column(0, day.degrees(false).iter().map(|n| text(n, size))),
@@ -127,7 +162,7 @@ pub fn stacked(days: &[Day], page: &Page) -> Result<Node> {
     let figures_width = width(joined);
     let line = |(index, day): (usize, &Day)| {
         let id = format!(".forecast[{index}]");
-        let name = day.name(page, size).name(format!("{id}.day"));
+        let name = day.name(page, size, None).name(format!("{id}.day"));
         let parts = [
             name.width(name_width.min(page.width() / 3)),
             column(0, [day.sky(page, &id, side)?]).centered(),

@@ -10,13 +10,13 @@ use serde_json::Value;
 use self::forecast::Day;
 use super::{
     Template,
-    page::{Page, field, given},
+    page::{NO_DATA, Page, field, given, left_out},
 };
 use crate::domain::{
     error::Result,
     render::{
         layout::{
-            Align, Drawing, Kind, LOST, Node, Valign,
+            Align, Drawing, LOST, Node, Valign,
             build::{column, icon, row, spacer},
             icons,
             text::{SMALLEST, line_height, sizes},
@@ -110,12 +110,6 @@ enum Details {
 
 type Forecast = fn(&[Day], &Page) -> Result<Node>;
 
-/// Stands for a field that an arrangement has no room for.
-fn left_out(name: &str) -> Node {
-    let stand_in = spacer().height(0).name(name);
-    stand_in.remark(Kind::Hidden, LOST / 4, "was left out for lack of room")
-}
-
 impl Weather {
     fn details(&self, page: &Page, form: Details) -> Node {
         let small = if self.forecast.is_empty() { 14 } else { 12 };
@@ -150,7 +144,7 @@ impl Weather {
             }
             (Details::Brief, _) => {
                 for line in &mut details[1..] {
-                    *line = left_out(&line.name);
+                    *line = left_out(std::mem::take(line), LOST / 4);
                 }
                 column(0, details).snug()
             }
@@ -203,8 +197,7 @@ impl Weather {
         let (now, note) = (self.now(page, form)?, note.align(Align::Center));
         let body = match (now.is_absent(), &self.forecast[..]) {
             (true, []) => {
-                let message = page.lang.say("No data", "暂无数据", "データなし");
-                vec![page.nothing("partly_cloudy", &message), note]
+                vec![page.nothing("partly_cloudy", NO_DATA), note]
             }
             (true, days) => {
                 let days = column(0, [forecast(days, page)?]);
@@ -217,7 +210,11 @@ impl Weather {
                 let days = forecast(days, &half)?.width(half.width());
                 vec![row(4, [now, days]).grow(), note]
             }
-            (false, _) if page.is_strip() => vec![now.grow(), left_out(".forecast"), note],
+            (false, _) if page.is_strip() => vec![
+                now.grow(),
+                left_out(spacer().name(".forecast"), LOST / 4),
+                note,
+            ],
             (false, days) => {
                 let mut above_credit = *page;
                 if given(&self.credit).is_some() && page.is_small() {
@@ -245,19 +242,19 @@ impl Template for Weather {
         round_to_tenths(payload);
     }
 
-    fn layout(&self, page: &Page) -> Result<Node> {
-        self.page(page, forecast::side_by_side, Details::OneColumn)
-    }
-
     fn draw(&self, page: Page) -> Result<Drawing> {
-        let usual = |page: &Page| self.layout(page);
-        let stacked = |page: &Page| self.page(page, forecast::stacked, Details::OneColumn);
-        let wide = |page: &Page| self.page(page, forecast::side_by_side, Details::TwoColumns);
-        let brief = |page: &Page| self.page(page, forecast::side_by_side, Details::Brief);
-        match page.size.width {
-            _ if page.is_portrait() => page.draw(&[&stacked, &usual, &brief]),
-            ..200 => page.draw(&[&usual, &brief]),
-            _ => page.draw(&[&usual, &wide, &brief]),
-        }
+        let [usual, wide, brief] = [Details::OneColumn, Details::TwoColumns, Details::Brief]
+            .map(|form| (forecast::side_by_side as Forecast, form));
+        let arrangements = match page.size.width {
+            _ if page.is_portrait() => vec![
+                (forecast::stacked as Forecast, Details::OneColumn),
+                usual,
+                brief,
+            ],
+            ..200 => vec![usual, brief],
+            _ => vec![usual, wide, brief],
+        };
+        let arrange = |(forecast, form)| move |page: &Page| self.page(page, forecast, form);
+        page.draw(arrangements.into_iter().map(arrange))
     }
 }
