@@ -11,10 +11,7 @@ use crate::{
     domain::{
         drivers::{
             Report, Request, WhichFace,
-            pingping::{
-                command::Answer,
-                script::{SHORT_PAUSE, label_cells},
-            },
+            pingping::{command::Answer, label::label_cells, script::SHORT_PAUSE},
         },
         error::{Error, Result},
         face::{Face, FaceKind},

@@ -23,7 +23,7 @@ impl Change {
             set_mono(&mut cards, mono, on);
             return Ok(cards);
         }
-        self.mind_stand_in(&mut cards, on);
+        self.update_stand_in(&mut cards, on);
         let old = cards.get(&self.card).cloned();
         let is_new = old.is_none();
         let Some(mut card) = self.edited(old, &cards, on)? else {
@@ -44,7 +44,7 @@ impl Change {
 
     /// A slot that changes without the screen changing leaves its old content there, as a
     /// stand-in. The next change that may be seen gives the slot its place back.
-    fn mind_stand_in(&self, cards: &mut Cards, on: &Occasion) {
+    fn update_stand_in(&self, cards: &mut Cards, on: &Occasion) {
         let stands_in = |card: &Card| card.stands_for.as_ref() == Some(&self.card);
         if self.start != Start::Never {
             return cards.retain_parts(|card, _| !stands_in(card));

@@ -126,12 +126,13 @@ pub fn arrange(places: &[Place], screen: Rect) -> Vec<Option<Rect>> {
 /// `count` cells in reading order. They are wide rather than tall, as suits text.
 pub fn share(room: Rect, count: usize) -> Vec<Rect> {
     let count = count.max(1) as u32;
-    let misshape = |&columns: &u32| {
+    // How far cells are from 2:1, plus a little for each gap in the last row.
+    let badness = |&columns: &u32| {
         let aspect = (room.width * count.div_ceil(columns)) as f32 / (room.height * columns) as f32;
         ((aspect / 2.0).ln().abs() * 1000.0) as u32
             + 100 * (count.next_multiple_of(columns) - count)
     };
-    let columns = (1..=count).min_by_key(misshape).unwrap_or(1);
+    let columns = (1..=count).min_by_key(badness).unwrap_or(1);
     let rows = count.div_ceil(columns);
     let cell = |index: u32| {
         let (row, column) = (index / columns, index % columns);

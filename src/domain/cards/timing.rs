@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     blob::ProcessId,
-    card::{Body, Card, End, Staleness, label},
+    card::{Body, Card, End, label},
     during::During,
     length::Length,
+    live::Staleness,
 };
 use crate::domain::{
     error::{Error, Result},

@@ -5,12 +5,12 @@ use std::{collections::VecDeque, time::Duration};
 use jiff::Timestamp;
 
 use super::{
+    checks::{check_room, room},
     exchange::{Action, Event, Exchange, Report, Role, Write},
     request::RawChannel,
 };
 use crate::domain::{
     error::{Error, Result},
-    gatt::ATT_OVERHEAD,
     record::{Buffer, Effect, Mode},
     render::frame::Frame,
 };
@@ -105,10 +105,7 @@ impl<D: Dialogue> Exchange for DialogueExchange<D> {
 
     fn handle(&mut self, event: Event, now: Timestamp) -> Result<()> {
         let step = match (event, &self.state) {
-            (Event::Connected { mtu }, _) => {
-                let room = mtu.map_or(usize::MAX, |mtu| usize::from(mtu.max(23)) - ATT_OVERHEAD);
-                self.dialogue.open(room, &mut self.report)?
-            }
+            (Event::Connected { mtu }, _) => self.dialogue.open(room(mtu), &mut self.report)?,
             (Event::Written, State::Writing(write, patience)) => {
                 self.report.writes += 1;
                 self.is_drawing = write.role == Role::Show;
@@ -165,11 +162,7 @@ pub struct Raw {
 
 impl Dialogue for Raw {
     fn open(&mut self, room: usize, report: &mut Report) -> Result<Step> {
-        let bytes = self.write.bytes.len();
-        if bytes > room {
-            let mtu = (room + ATT_OVERHEAD) as u16;
-            return Err(Error::PastMtu { bytes, mtu });
-        }
+        check_room(&self.write.bytes, room)?;
         report.channel = self.channel;
         Ok(Step::Ask(self.write.clone(), Duration::from_secs(1)))
     }

@@ -4,6 +4,7 @@
 //! handed events and the time, and says what to write next.
 
 mod capabilities;
+mod checks;
 mod dialogue;
 mod driver;
 pub mod epd_nrf5;

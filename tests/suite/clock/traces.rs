@@ -6,8 +6,10 @@ use jiff::civil::date;
 use ppclock::domain::{
     drivers::pingping::{
         command::{Channel, Command},
+        label::label_cells,
         planes::Planes,
-        script::{SHORT_PAUSE, Script, Step, Write, label_cells},
+        script::{SHORT_PAUSE, Script},
+        step::{Step, Write},
         transfer::{Extent, Transfer},
     },
     face::FaceKind,

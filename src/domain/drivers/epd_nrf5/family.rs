@@ -7,7 +7,9 @@ use super::{
     script,
 };
 use crate::domain::{
-    drivers::{Capabilities, DeviceState, Driver, Exchange, Facts, Request, Services},
+    drivers::{
+        Capabilities, DeviceState, Driver, Exchange, Facts, Request, Services, checks::check_raw,
+    },
     error::{Error, Result},
     face::FaceKind,
     identity::{Naming, Sighting},
@@ -54,7 +56,8 @@ impl Driver for EpdNrf5 {
 
     fn start(&self, request: &Request, device: &DeviceState) -> Result<Box<dyn Exchange>> {
         if let Request::Raw { bytes, .. } = request {
-            check_raw(bytes, device.profile.allow_dangerous)
+            let allowed = device.profile.allow_dangerous;
+            check_raw(bytes, LONGEST_WRITE, hazard(bytes), allowed)
                 .map_err(|problem| Error::invalid("data_hex", problem))?;
         }
         match (request, device.record.memo.read::<Tag>()) {
@@ -69,18 +72,5 @@ impl Driver for EpdNrf5 {
             }
             (_, None) => Err(Error::Device("has not told its model".into())),
         }
-    }
-}
-
-fn check_raw(bytes: &[u8], allow_dangerous: bool) -> Result<(), String> {
-    match hazard(bytes) {
-        _ if bytes.len() > LONGEST_WRITE => Err(format!(
-            "has {} bytes, and the limit is {LONGEST_WRITE}",
-            bytes.len()
-        )),
-        Some(hazard) if !allow_dangerous => Err(format!(
-            "{hazard}, so it is refused unless the configuration has `allow_dangerous = true` under [profile]"
-        )),
-        _ => Ok(()),
     }
 }

@@ -11,9 +11,12 @@ use super::{
     transfer,
 };
 use crate::domain::{
-    drivers::{Action, Event, Exchange, RawChannel, Report, Role, Write},
+    drivers::{
+        Action, Event, Exchange, RawChannel, Report, Role, Write,
+        checks::{check_room, room},
+    },
     error::{Error, Result},
-    gatt::{ATT_OVERHEAD, WriteKind},
+    gatt::WriteKind,
 };
 
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -53,12 +56,6 @@ impl Player {
         self.until = None;
     }
 
-    fn room(&self) -> usize {
-        self.mtu.map_or(usize::MAX, |mtu| {
-            usize::from(mtu).saturating_sub(ATT_OVERHEAD)
-        })
-    }
-
     fn has_heard(&self, awaited: Awaited) -> bool {
         match awaited {
             Awaited::Limits => self.limits.is_some(),
@@ -79,7 +76,7 @@ impl Player {
                 rle: false,
             },
         };
-        limits.longest_write = limits.longest_write.min(self.room());
+        limits.longest_write = limits.longest_write.min(room(self.mtu));
         let writes = transfer::writes(planes, limits);
         (self.done, self.total) = (0, writes.len() as u32 + 1);
         self.advance();
@@ -137,12 +134,7 @@ impl Exchange for Player {
                 None => return Ok(Action::Done),
                 Some(Step::Write(bytes, kind, role)) => return write(bytes, kind, role),
                 Some(Step::Raw(bytes)) => {
-                    if let Some(mtu) = self.mtu.filter(|_| bytes.len() > self.room()) {
-                        return Err(Error::PastMtu {
-                            bytes: bytes.len(),
-                            mtu,
-                        });
-                    }
+                    check_room(&bytes, room(self.mtu))?;
                     return write(bytes, WriteKind::WithResponse, Role::Plain);
                 }
                 Some(Step::Time(zone, mode)) => {

@@ -12,6 +12,7 @@ use crate::domain::{
     drivers::{
         Capabilities, DeviceState, Driver, Exchange, Facts, RawChannel, Report, Request, Role,
         Services,
+        checks::check_raw,
         dialogue::{Dialogue, Nothing, Raw, Step, exchange},
     },
     error::{Error, Result, quote},
@@ -130,20 +131,13 @@ fn model(heard: Advertisement, stated: Option<&str>) -> Result<Model> {
 }
 
 fn raw(channel: RawChannel, bytes: &[u8], allow_dangerous: bool) -> Result<Raw> {
-    let refuse = |problem| Err(Error::invalid("data_hex", problem));
-    let harm = match bytes {
+    let hazard = match bytes {
         [0x19, ..] => Some("19 changes the label's address"),
         [0x40, ..] => Some("40 overwrites the label's settings"),
         _ => None,
     };
-    if let Some(harm) = harm.filter(|_| !allow_dangerous) {
-        return refuse(format!(
-            "{harm}, and is refused unless the profile has allow_dangerous"
-        ));
-    }
-    if bytes.len() > LONGEST_WRITE {
-        return refuse(format!("holds more than {LONGEST_WRITE} bytes"));
-    }
+    check_raw(bytes, LONGEST_WRITE, hazard, allow_dangerous)
+        .map_err(|problem| Error::invalid("data_hex", problem))?;
     let (to, channel) = match channel {
         RawChannel::Alt | RawChannel::Rxtx => (CONTROL, RawChannel::Rxtx),
         RawChannel::Epd => (DATA, RawChannel::Epd),

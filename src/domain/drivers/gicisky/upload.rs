@@ -10,6 +10,7 @@ use super::{
 use crate::domain::{
     drivers::{
         Report, Role, Write,
+        checks::check_size,
         dialogue::{Dialogue, Step, shown},
     },
     error::{Error, Result},
@@ -23,7 +24,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const HEADER: usize = 4;
 /// The longest value that a characteristic can have.
 const LONGEST_VALUE: usize = 512;
-const RUNNING: usize = 3;
+/// How often a label may ask for one part.
+const MOST_REQUESTS: usize = 3;
 
 /// With a response, as the two clients that are known to work on hardware write.
 pub fn write(to: Characteristic, bytes: Vec<u8>, role: Role) -> Write {
@@ -67,10 +69,7 @@ struct Attempt {
 
 impl Upload {
     pub fn new(frame: &Frame, model: Model) -> Result<Self> {
-        if frame.size() != model.panel.size {
-            let (own, sent) = (model.panel.size, frame.size());
-            return Err(Error::Device(format!("has a {own} panel, not {sent}")));
-        }
+        check_size(frame, model.panel)?;
         Ok(Self {
             payload: payload(frame, &model),
             frame: frame.clone(),
@@ -117,9 +116,9 @@ impl Upload {
             });
         };
         attempt.requests.push(index);
-        // The second limit ends a label that goes round in a circle.
-        if attempt.requests.ends_with(&[index; RUNNING])
-            || attempt.requests.len() > RUNNING * attempt.sent.len()
+        // The second limit ends a label that asks for several parts in turn for ever.
+        if attempt.requests.ends_with(&[index; MOST_REQUESTS])
+            || attempt.requests.len() > MOST_REQUESTS * attempt.sent.len()
         {
             return Err(Error::Device(format!(
                 "keeps asking for part {index} of the picture"
@@ -141,7 +140,7 @@ impl Upload {
         }
     }
 
-    /// The effects, if all that is missing is the label's last word.
+    /// The effects, if all that is missing is the label's confirmation.
     fn unconfirmed(&self, report: &mut Report) -> Option<Vec<Effect>> {
         (self.attempt.awaiting == Awaiting::Completion).then(|| {
             let warning =

@@ -1,7 +1,7 @@
 //! Opcodes, and the forms of an answer.
 
 use crate::domain::{
-    drivers::{Role, Write},
+    drivers::{Role, Write, checks::check_raw},
     error::{Error, Result},
     gatt::{Characteristic, WriteKind},
 };
@@ -51,28 +51,21 @@ impl<'a> Answer<'a> {
     }
 }
 
-/// Why these bytes of a caller's may not be sent, if they may not.
-pub fn forbids(bytes: &[u8], allow_dangerous: bool) -> Option<String> {
-    if bytes.len() > LONGEST_WRITE {
-        return Some(format!("holds more than {LONGEST_WRITE} bytes"));
-    }
+/// Checks bytes that come from a user.
+pub fn check_write(bytes: &[u8], allow_dangerous: bool) -> Result<(), String> {
     // In either place, since it is not known what each release makes of the first byte.
-    bytes.iter().take(2).find_map(|&opcode| {
-        let harm = match opcode {
-            CONFIG => {
-                return Some("40 reads the Wi-Fi password and the key, and is never sent".into());
-            }
-            _ if allow_dangerous => return None,
-            0x0f => "restarts the device",
-            0x41 | 0x42 => "overwrites the device's configuration",
-            0x45 => "erases the device's configuration",
-            0x51 => "starts the bootloader",
-            0x52 => "cuts the power",
-            0x53 => "puts the device into deep sleep",
-            _ => return None,
-        };
-        Some(format!(
-            "{opcode:02x} {harm}, and is refused unless the profile has allow_dangerous"
-        ))
-    })
+    let opcodes = &bytes[..bytes.len().min(2)];
+    if opcodes.contains(&CONFIG) {
+        return Err("40 reads the Wi-Fi password and the key, and is never sent".into());
+    }
+    let hazard = opcodes.iter().find_map(|opcode| match opcode {
+        0x0f => Some("0f restarts the device"),
+        0x41 | 0x42 => Some("41 and 42 overwrite the device's configuration"),
+        0x45 => Some("45 erases the device's configuration"),
+        0x51 => Some("51 starts the bootloader"),
+        0x52 => Some("52 cuts the power"),
+        0x53 => Some("53 puts the device into deep sleep"),
+        _ => None,
+    });
+    check_raw(bytes, LONGEST_WRITE, hazard, allow_dangerous)
 }

@@ -1,7 +1,7 @@
 //! The board as a [`Driver`].
 
 use super::{
-    command::{CHARACTERISTIC, CONFIG, LONGEST_WRITE, forbids},
+    command::{CHARACTERISTIC, CONFIG, LONGEST_WRITE, check_write},
     config::Reader,
     known::Known,
     queries::{Greeting, Inquiry},
@@ -91,9 +91,7 @@ fn status(sighting: &Sighting) -> Option<Status> {
 }
 
 fn raw(bytes: &[u8], allow_dangerous: bool) -> Result<Raw> {
-    if let Some(problem) = forbids(bytes, allow_dangerous) {
-        return Err(Error::invalid("data_hex", problem));
-    }
+    check_write(bytes, allow_dangerous).map_err(|problem| Error::invalid("data_hex", problem))?;
     Ok(Raw {
         write: Write {
             to: CHARACTERISTIC,

@@ -13,6 +13,7 @@ use super::{
 use crate::domain::{
     drivers::{
         Report,
+        checks::check_size,
         dialogue::{Dialogue, Step, shown},
     },
     error::{Error, Result},
@@ -23,7 +24,7 @@ use crate::domain::{
 const FOR_START: Duration = Duration::from_secs(10);
 const FOR_THE_REST: Duration = Duration::from_secs(90);
 /// Each partial refresh leaves a faint ghost, which only a whole picture clears.
-const PARTIALS_RUNNING: u32 = 20;
+const MOST_PARTIALS_IN_A_ROW: u32 = 20;
 
 pub struct Upload {
     known: Known,
@@ -42,12 +43,11 @@ pub struct Upload {
 impl Upload {
     pub fn new(frame: &Frame, base: Option<&Frame>, known: Known) -> Result<Self> {
         let panel = known.panel()?;
-        if frame.size() != panel.size {
-            let (own, sent) = (panel.size, frame.size());
-            return Err(Error::Device(format!("has a {own} panel, not {sent}")));
-        }
+        check_size(frame, panel)?;
         let may_be_partial = panel.palette == Palette::Mono
-            && known.partials.is_some_and(|count| count < PARTIALS_RUNNING);
+            && known
+                .partials
+                .is_some_and(|count| count < MOST_PARTIALS_IN_A_ROW);
         Ok(Self {
             known,
             scheme: known.scheme()?,

@@ -9,7 +9,9 @@ use serde::Deserialize;
 use uuid::uuid;
 
 use super::planes::Plane;
-use crate::domain::{face::FaceKind, gatt::Characteristic, record::Buffer};
+use crate::domain::{
+    drivers::checks::check_raw, face::FaceKind, gatt::Characteristic, record::Buffer,
+};
 
 /// The two characteristics that may be written. Others, such as 221f and fef5, flash firmware.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -107,21 +109,13 @@ pub fn can_tell(time: DateTime) -> bool {
 
 /// Checks bytes that come from a user.
 pub fn check_write(channel: Channel, bytes: &[u8], allow_dangerous: bool) -> Result<(), String> {
-    let (length, limit) = (bytes.len(), channel.limit());
     let hazard = match bytes {
-        _ if length > limit => {
-            return Err(format!(
-                "has {length} bytes, and the limit on this channel is {limit}"
-            ));
-        }
-        [0xe0, ..] if !allow_dangerous => "e0 sets the panel type",
-        [0xe6, ..] if !allow_dangerous => "e6 calibrates the waveform",
-        [0xef, ..] if !allow_dangerous => "ef changes the activation",
-        _ => return Ok(()),
+        [0xe0, ..] => Some("e0 sets the panel type, which can ruin a panel"),
+        [0xe6, ..] => Some("e6 calibrates the waveform, which can ruin a panel"),
+        [0xef, ..] => Some("ef changes the activation, which can ruin a panel"),
+        _ => None,
     };
-    Err(format!(
-        "{hazard}, which can ruin a panel; it is refused unless the configuration has `allow_dangerous = true` under [profile]"
-    ))
+    check_raw(bytes, channel.limit(), hazard, allow_dangerous)
 }
 
 impl Command {

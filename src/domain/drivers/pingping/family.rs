@@ -2,9 +2,11 @@
 
 use super::{
     command::{Channel, check_write},
+    label::label_cells,
     planes::Planes,
     player::Player,
-    script::{Repeat, Script, label_cells},
+    script::Script,
+    step::Repeat,
     target::Target,
     transfer::Transfer,
 };

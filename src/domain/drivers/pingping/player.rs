@@ -6,18 +6,20 @@ use jiff::Timestamp;
 
 use super::{
     command::{Answer, Channel, Command, Fact, can_tell},
-    script::{Repeat, Script, Step, Write},
+    script::Script,
+    step::{Repeat, Step, Write},
     transfer::{Extent, Transfer},
     upload::{Next, Upload},
 };
 use crate::domain::{
     drivers::{
+        checks::{check_room, room},
         driver::DeviceState,
         exchange::{self, Action, Event, Exchange, Report, Role},
         request::RawChannel,
     },
     error::{Error, Result},
-    gatt::{ATT_OVERHEAD, WriteKind},
+    gatt::WriteKind,
     record::{Buffer, Effect},
 };
 
@@ -82,7 +84,7 @@ impl Player {
         (self.at, self.until, self.picture) = (self.at + 1, None, None);
     }
 
-    /// Once something has gone wrong, what the buffer holds is anyone's guess.
+    /// Once something has gone wrong, what the buffer holds is unknown.
     fn extent(&self) -> Extent {
         match self.report.restarted {
             true => Extent::Whole,
@@ -93,21 +95,13 @@ impl Player {
     fn connected(&mut self, mtu: Option<u16>) -> Result<()> {
         (self.mtu, self.done, self.total) = (mtu, 0, 0);
         for step in &self.script.steps[self.at..] {
-            self.total += match (step, mtu) {
-                // Pictures are cut to fit. Anything else would become a long write, which the
-                // firmware may not survive.
-                (Step::Write(Write { bytes, .. }), Some(mtu))
-                    if bytes.len() + ATT_OVERHEAD > mtu.into() =>
-                {
-                    return Err(Error::PastMtu {
-                        bytes: bytes.len(),
-                        mtu,
-                    });
+            self.total += match step {
+                Step::Write(write) => {
+                    check_room(&write.bytes, room(mtu))?;
+                    1
                 }
-                (Step::Write(_) | Step::Time(_), _) => 1,
-                (Step::Picture(transfer), _) => {
-                    transfer.ranges(mtu, self.extent()).len() as u32 + 1
-                }
+                Step::Time(_) => 1,
+                Step::Picture(transfer) => transfer.ranges(mtu, self.extent()).len() as u32 + 1,
                 _ => 0,
             };
         }

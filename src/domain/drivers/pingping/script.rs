@@ -5,8 +5,10 @@ use std::time::Duration;
 use jiff::{civil::Date, tz::TimeZone};
 
 use super::{
-    command::{CALENDAR_SLICE, Channel, Command, Fact},
+    command::{Channel, Command, Fact},
+    label::label_commands,
     planes::Planes,
+    step::{Repeat, Step, Write},
     transfer::Transfer,
 };
 use crate::domain::{
@@ -23,101 +25,6 @@ const LONG_PAUSE: Duration = Duration::from_secs(1);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Script {
     pub steps: Vec<Step>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Step {
-    Pause(Duration),
-    Write(Write),
-    /// Sets the clock to the time in this zone, read at the moment of the write.
-    Time(TimeZone),
-    Picture(Box<Transfer>),
-    /// For one notification, this long at most.
-    Listen(Duration),
-    Read(Fact),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Write {
-    pub channel: Channel,
-    pub bytes: Vec<u8>,
-    pub repeat: Repeat,
-    pub redraws: bool,
-    pub effect: Option<Effect>,
-}
-
-/// Whether a retry after a dropped link sends a write again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Repeat {
-    Freely,
-    /// Only if the link dropped during this very write.
-    IfUnsure,
-    Never,
-}
-
-impl From<Command> for Write {
-    fn from(command: Command) -> Self {
-        let (repeat, effect) = match command {
-            Command::Invert | Command::Colour | Command::Rotate => (Repeat::Never, None),
-            Command::NextFace(kind) => (Repeat::IfUnsure, Some(Effect::NextFace(kind))),
-            Command::Sleep { on, start, end } => (
-                Repeat::Freely,
-                Some(Effect::SleepHours(on.then_some((start, end)))),
-            ),
-            // Sent again in the middle of a picture, it could redraw half of one.
-            Command::PictureMode => (Repeat::IfUnsure, Some(Effect::Mode(Mode::Image))),
-            _ => (Repeat::Freely, None),
-        };
-        Self {
-            channel: command.channel(),
-            bytes: command.encode(),
-            repeat,
-            redraws: command.redraws(),
-            effect,
-        }
-    }
-}
-
-impl Write {
-    pub fn data(bytes: Vec<u8>) -> Self {
-        Self {
-            channel: Channel::Epd,
-            bytes,
-            repeat: Repeat::Freely,
-            redraws: false,
-            effect: None,
-        }
-    }
-
-    pub fn closing(transfer: &Transfer) -> Self {
-        Self {
-            effect: Some(Effect::Shown(transfer.buffer, transfer.hash.clone())),
-            ..Command::Show(transfer.buffer).into()
-        }
-    }
-}
-
-impl From<Command> for Step {
-    fn from(command: Command) -> Self {
-        Self::Write(command.into())
-    }
-}
-
-impl Step {
-    fn repeat(&self) -> Repeat {
-        match self {
-            Self::Write(write) => write.repeat,
-            _ => Repeat::Freely,
-        }
-    }
-}
-
-/// The size of a countdown label's square cells in pixels, and how many it may have.
-pub fn label_cells(kind: FaceKind) -> (u32, u32) {
-    match kind {
-        FaceKind::Clock => (16, 8),
-        FaceKind::Calendar => (24, 4),
-    }
 }
 
 impl Script {
@@ -212,7 +119,7 @@ impl Script {
         Self::of(Command::Sleep { on, start, end })
     }
 
-    /// The date is after 2000, and the label within [`label_cells`].
+    /// The date is after 2000, and the label within `label_cells`.
     pub fn countdown(kind: FaceKind, date: Date, label: Option<&Frame>) -> Self {
         let mut script = Self::default();
         if let Some(label) = label {
@@ -345,25 +252,5 @@ impl Script {
             Some(Step::Write(_)) => self.and(Step::Pause(SHORT_PAUSE)),
             _ => self,
         }
-    }
-}
-
-fn label_commands(kind: FaceKind, bits: &[u8]) -> Vec<Command> {
-    match kind {
-        // Each write names the cells so far, and has no room for its last byte.
-        FaceKind::Clock => (0..)
-            .zip(bits.chunks(128))
-            .map(|(index, part)| Command::ClockLabel {
-                cells: index * 4 + (part.len() / 32) as u8,
-                bits: part[..part.len() - 1].to_vec(),
-            })
-            .collect(),
-        FaceKind::Calendar => (0..)
-            .zip(bits.chunks(CALENDAR_SLICE))
-            .map(|(slice, part)| Command::CalendarLabel {
-                slice,
-                bits: part.to_vec(),
-            })
-            .collect(),
     }
 }

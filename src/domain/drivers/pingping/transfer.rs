@@ -7,7 +7,7 @@ use super::{
     planes::{Plane, Planes},
     target::Target,
 };
-use crate::domain::{gatt::ATT_OVERHEAD, record::Buffer, render::frame::Frame};
+use crate::domain::{drivers::checks::room, record::Buffer, render::frame::Frame};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transfer {
@@ -38,13 +38,7 @@ impl Transfer {
 
     /// What each data write holds: at least one, each short enough for the MTU where it is known.
     pub fn ranges(&self, mtu: Option<u16>, extent: Extent) -> Vec<(Plane, Range<usize>)> {
-        let fits = mtu.map_or(usize::MAX, |mtu| {
-            usize::from(mtu).saturating_sub(ATT_OVERHEAD)
-        });
-        let room = fits
-            .min(Channel::Epd.limit())
-            .saturating_sub(DATA_HEADER)
-            .max(1);
+        let room = room(mtu).min(Channel::Epd.limit()) - DATA_HEADER;
         let base = self.base.as_ref().filter(|_| extent == Extent::Changes);
         let mut parts = Vec::new();
         for plane in [Plane::White, Plane::Red] {

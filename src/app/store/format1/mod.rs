@@ -1,162 +1,18 @@
-//! A device's folder in format 1: a record, a file for each slot, and a copy of the screen.
+//! Converts a device's folder of format 1: a record, a file for each slot, and a copy of the screen.
 
-use base64::{Engine, engine::general_purpose::STANDARD};
+mod files;
+
 use jiff::Timestamp;
-use serde::Deserialize;
 
+use self::files::{Record, Screen, Shown, Slot};
 use super::documents::{Doc, Documents};
 use crate::domain::{
-    cards::{self, Artwork, Blob, Body, Card, Due, Part, Place, SCREEN, SlotId},
-    drivers::pingping::{planes::Planes, target::PANELS},
+    cards::{Blob, Body, Card, Due, Part, SCREEN, SlotId},
+    drivers::pingping::target::PANELS,
     error::Result,
-    face::Face,
     record::{self, Buffer, Mode, Sending},
-    render::frame::{Frame, Picture, Rect, Size},
     state::{LastPicture, State},
 };
-
-#[derive(Default, Deserialize)]
-struct Record {
-    mode: Option<Mode>,
-    clock_face: Option<Face>,
-    calendar_face: Option<Face>,
-    picture: Option<Shown>,
-    /// A slot whose changes belong on the screen, though it did not get there.
-    due: Option<SlotId>,
-    mono: bool,
-    redrawn_at: Option<Timestamp>,
-    torn: bool,
-    mode_at: Option<Timestamp>,
-    picture_at: Option<Timestamp>,
-    unsettled: bool,
-}
-
-#[derive(Deserialize)]
-struct Shown {
-    hash: String,
-    slot: Option<SlotId>,
-}
-
-#[derive(Deserialize)]
-struct Screen {
-    content: Slot,
-    mono: bool,
-    hash: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Slot {
-    Whole(Drawn),
-    Areas { size: Size, areas: Vec<Area> },
-}
-
-#[derive(Deserialize)]
-struct Area {
-    name: String,
-    rect: Rect,
-    artwork: Drawn,
-}
-
-#[derive(Deserialize)]
-struct Drawn {
-    picture: Frames,
-    text: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Frames {
-    colour: PlaneFrame,
-    mono: PlaneFrame,
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "StoredPlanes")]
-struct PlaneFrame(Frame);
-
-/// Rows packed as for the clock, in base64. A frame without red has no red plane.
-#[derive(Deserialize)]
-struct StoredPlanes {
-    size: Size,
-    white: String,
-    red: String,
-}
-
-impl TryFrom<StoredPlanes> for PlaneFrame {
-    type Error = String;
-
-    fn try_from(StoredPlanes { size, white, red }: StoredPlanes) -> Result<Self, String> {
-        let decode = |plane| STANDARD.decode(plane).map_err(|error| error.to_string());
-        let planes = Planes {
-            white: decode(white)?,
-            red: decode(red)?,
-        };
-        let bytes = size.pixels().div_ceil(8);
-        if bytes == 0 || planes.white.len() != bytes || ![0, bytes].contains(&planes.red.len()) {
-            return Err(format!("the planes do not fit a {size} picture"));
-        }
-        Ok(Self(planes.frame(size)))
-    }
-}
-
-impl Drawn {
-    fn artwork(&self) -> Artwork {
-        let (colour, mono) = (self.picture.colour.0.clone(), self.picture.mono.0.clone());
-        Artwork::new(Picture { colour, mono }, self.text.clone())
-    }
-}
-
-impl Slot {
-    fn size(&self) -> Size {
-        match self {
-            Self::Whole(drawn) => drawn.picture.colour.0.size(),
-            Self::Areas { size, .. } => *size,
-        }
-    }
-
-    fn parts(&self) -> Vec<Part> {
-        let screen = self.size();
-        let part = |drawn: &Drawn| {
-            Part::whole(Body::Drawn {
-                artwork: Blob::new(&drawn.artwork(), None),
-                screen,
-            })
-        };
-        let area = |Area {
-                        name,
-                        rect,
-                        artwork,
-                    }: &Area| Part {
-            area: Some(cards::Area {
-                name: name.clone(),
-                place: Place::Fixed {
-                    rect: *rect,
-                    of: screen,
-                },
-                ends: None,
-            }),
-            ..part(artwork)
-        };
-        match self {
-            Self::Whole(drawn) => vec![part(drawn)],
-            Self::Areas { areas, .. } => areas.iter().map(area).collect(),
-        }
-    }
-
-    /// As one picture.
-    fn copy(&self, mono: bool) -> Artwork {
-        match self {
-            Self::Whole(drawn) => drawn.artwork(),
-            Self::Areas { size, areas } => {
-                let mut copy = Artwork::white(*size, PANELS[0].palette);
-                for area in areas {
-                    copy.add(Some(&area.name), area.rect, area.artwork.artwork(), mono);
-                }
-                copy
-            }
-        }
-    }
-}
 
 /// `record` is the folder's record, if it has one. Nothing is written here.
 pub fn convert(
@@ -180,7 +36,7 @@ pub fn convert(
             Ok(slot) => slot
                 .inspect(|slot| size = Some(slot.size()))
                 .map(|slot| slot.parts()),
-            // It stays where it is, and whatever needs it names it.
+            // The damaged file becomes the card's blob, so using the slot gives an error that names it.
             Err(_) => {
                 let artwork = Blob {
                     id: name.clone(),
