@@ -108,8 +108,8 @@ async fn one_bad_event_is_named_and_stops_no_other() {
             "BYHOUR=24",
         ),
         (
-            "SUMMARY:Bad DTSTART:20200101 RRULE:RSCALE=CHINESE;FREQ=YEARLY",
-            "RSCALE=CHINESE",
+            "SUMMARY:Bad DTSTART:20270309 RRULE:FREQ=YEARLY;BYMONTH=2L;rscale=chinese",
+            "is left out: it recurs by \"RSCALE=CHINESE\"",
         ),
         (
             "SUMMARY:Bad DTSTART:20200101T090000Z RRULE:FREQ=SECONDLY",

@@ -54,6 +54,17 @@ async fn each_part_of_a_rule_picks_its_days() {
         ("20200101", "YEARLY;BYDAY=20MO", "05-17 05-15"),
         ("20201126", "YEARLY;BYMONTH=11;BYDAY=4TH", "11-25 11-23"),
         ("20000229", "YEARLY", "02-29"),
+        ("20000229", "YEARLY;RSCALE=GREGORIAN", "02-29"),
+        (
+            "20000229",
+            "YEARLY;RSCALE=GREGORIAN;SKIP=FORWARD",
+            "03-01 02-29",
+        ),
+        (
+            "20270131",
+            "MONTHLY;RSCALE=GREGORIAN;SKIP=BACKWARD;COUNT=4",
+            "01-31 02-28 03-31 04-30",
+        ),
         (
             "20201103",
             "YEARLY;INTERVAL=4;BYMONTH=11;BYDAY=TU;BYMONTHDAY=2,3,4,5,6,7,8",

@@ -180,9 +180,16 @@ impl Periods<'_> {
         offsets: &[i64],
         budget: &Budget,
     ) -> Result<Vec<DateTime>, TooMuchWork> {
-        let mut dates = self.days(index);
-        budget.spend(dates.len() + 1)?;
-        dates.retain(|&date| self.rule.picks(date));
+        let days = self.days(index);
+        budget.spend(days.len() + 1)?;
+        let picked = |date| {
+            [
+                self.rule.picks(date).then_some(date),
+                self.rule.substitute(date),
+            ]
+        };
+        let mut dates: Vec<_> = days.into_iter().flat_map(picked).flatten().collect();
+        dates.dedup();
         let at = |date: Date, second: i64| {
             date.to_datetime(Time::midnight().wrapping_add(SignedDuration::from_secs(second)))
         };

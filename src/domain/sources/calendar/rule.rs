@@ -34,18 +34,14 @@ pub struct Rule {
     weeks: Vec<i16>,
     pub months: Vec<i16>,
     pub positions: Vec<i16>,
+    /// How many days after a month's last a day that it lacks falls. `None` leaves it out.
+    skip: Option<i64>,
 }
 
 impl Rule {
     /// What the rule leaves out is taken from `start`. The error is the part that is wrong.
     pub fn parse(text: &str, start: Date) -> Result<Self, String> {
-        let text = text.to_ascii_uppercase().replace([' ', '\\'], "");
-        let parts: Vec<_> = text
-            .split(';')
-            .filter_map(|it| it.split_once('='))
-            .collect();
-        let parts = Parts(&parts);
-        parts.get("RSCALE", |name| (name == "GREGORIAN").then_some(()))?;
+        let parts = Parts::of(text);
         let mut rule = Self {
             frequency: parts.get("FREQ", frequency)?.ok_or("no FREQ")?,
             interval: (parts.get("INTERVAL", |text| text.parse::<u32>().ok())?)
@@ -64,6 +60,7 @@ impl Rule {
             weeks: parts.numbers("BYWEEKNO", -53, 53)?,
             months: parts.numbers("BYMONTH", 1, 12)?,
             positions: parts.numbers("BYSETPOS", -366, 366)?,
+            skip: parts.get("SKIP", skip)?.flatten(),
         };
         rule.complete(start);
         Ok(rule)
@@ -113,6 +110,15 @@ impl Rule {
             && (self.weeks.is_empty() || counted(&self.weeks, self.week(date)))
     }
 
+    /// If the date ends a month that is too short for the rule, the day that SKIP gives instead.
+    pub fn substitute(&self, date: Date) -> Option<Date> {
+        let skip = self.skip.filter(|_| self.frequency >= Frequency::Monthly)?;
+        let is_short = date == date.last_of_month()
+            && self.month_days.last() > Some(&date.day().into())
+            && self.weekdays.is_empty();
+        is_short.then(|| date.saturating_add(super::time::days(skip)))
+    }
+
     /// The number of the date's week, and how many its year has. A week belongs to the year
     /// of its fourth day.
     fn week(&self, date: Date) -> (i16, i16) {
@@ -129,14 +135,22 @@ pub fn allows(list: &[i16], number: i16) -> bool {
     list.is_empty() || list.binary_search(&number).is_ok()
 }
 
-struct Parts<'a>(&'a [(&'a str, &'a str)]);
+/// The error is the part that names another calendar, such as the Chinese (RFC 7529).
+pub fn check_gregorian(text: &str) -> Result<(), String> {
+    let scale = Parts::of(text).get("RSCALE", |name| (name == "GREGORIAN").then_some(()));
+    scale.map(drop)
+}
 
-impl Parts<'_> {
+struct Parts(String);
+
+impl Parts {
+    fn of(text: &str) -> Self {
+        Self(text.to_ascii_uppercase().replace([' ', '\\'], ""))
+    }
+
     fn get<T>(&self, name: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, String> {
-        let part = self
-            .0
-            .iter()
-            .find(|(key, text)| *key == name && !text.is_empty());
+        let mut parts = self.0.split(';').filter_map(|it| it.split_once('='));
+        let part = parts.find(|(key, text)| *key == name && !text.is_empty());
         part.map(|(_, text)| parse(text).ok_or_else(|| quote(&format!("{name}={text}"))))
             .transpose()
     }
@@ -167,6 +181,15 @@ fn frequency(name: &str) -> Option<Frequency> {
         "YEARLY" => Frequency::Yearly,
         _ => return None,
     })
+}
+
+fn skip(name: &str) -> Option<Option<i64>> {
+    match name {
+        "OMIT" => Some(None),
+        "BACKWARD" => Some(Some(0)),
+        "FORWARD" => Some(Some(1)),
+        _ => None,
+    }
 }
 
 fn weekday(name: &str) -> Option<Weekday> {

@@ -13,7 +13,7 @@ use super::{
     expand::{Budget, TooMuchWork, expand},
     midnight,
     parse::Component,
-    rule::Rule,
+    rule::{Rule, check_gregorian},
     thin,
     time::{Length, days_between},
     vevent::{Key, Point, Vevent},
@@ -95,6 +95,18 @@ impl<'a> Reader<'a> {
             }
         };
         for master in &masters {
+            let mut rules = master
+                .component
+                .all("RRULE")
+                .chain(master.component.all("EXRULE"));
+            if let Err(scale) = rules.try_for_each(|rule| check_gregorian(rule.value)) {
+                let cause = "only rules of the Gregorian calendar can be followed";
+                warn(
+                    master.component,
+                    format!("is left out: it recurs by {scale}, and {cause}"),
+                );
+                continue;
+            }
             self.budget.renew();
             let dates = self.dates(master, "EXDATE").into_iter();
             let excluded: HashSet<_> = dates.map(|(date, _)| date.key()).collect();
