@@ -14,12 +14,7 @@ use serde_json::Value;
 
 // Each line is a tool's name, a space and its arguments.
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .start_paused(true)
-        .build()
-        .unwrap();
-    runtime.block_on(async {
+    rig::on_paused_time(async {
         let rig = rig::Rig::with(|setup| setup.settings.panel = rig::panel("296x128"));
         for (tool, arguments) in text.lines().take(4).filter_map(|line| line.split_once(' ')) {
             let arguments =

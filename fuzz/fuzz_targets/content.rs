@@ -3,23 +3,21 @@
 
 #![no_main]
 
-use std::sync::{Arc, LazyLock};
+mod drawing;
+
+use std::sync::Arc;
 
 use futures_util::FutureExt;
 use jiff::{Timestamp, tz::TimeZone};
 use ppclock::{
-    adapters::{fonts::Fonts, pictures::Decoder},
     app::sources::Sources,
     domain::{
         content::{Content, Data, Moment, draw},
         error::{Code, Result},
-        render::{frame::Size, lang::Lang, layout::Renderer, palette::Palette},
+        render::{frame::Size, lang::Lang},
     },
-    ports::{Caller, Fetch, Fetched, Host, Request, Response},
+    ports::{Fetch, Fetched, Host, Request, Response},
 };
-
-static FONTS: LazyLock<Fonts> = LazyLock::new(Fonts::default);
-static DECODER: LazyLock<Arc<Decoder>> = LazyLock::new(|| Arc::new(Decoder::new("ppclock")));
 
 /// It opens no socket, and never makes a future wait.
 struct World(Vec<u8>);
@@ -62,17 +60,14 @@ async fn show(input: &[u8]) -> Result<()> {
     let world = Arc::new(World(rest.into()));
     let sources = Sources::new(
         world.clone(),
-        DECODER.clone(),
+        drawing::DECODER.clone(),
         world.clone(),
         Default::default(),
     );
-    // With no folders, so that no input can name a file.
-    let caller = &Caller::Remote {
-        image_dirs: [].into(),
-    };
+    let renderer = drawing::renderer();
+    let (caller, lang) = (renderer.caller, renderer.lang);
     let text = String::from_utf8_lossy(line);
     let content = sources.prepare(text.into(), "content", caller).await?;
-    let lang = Lang::English;
     let reading = sources
         .read(&content, &Data::default(), caller, &TimeZone::UTC, lang)
         .await;
@@ -88,16 +83,6 @@ async fn show(input: &[u8]) -> Result<()> {
         now: world.now().to_zoned_datetime(TimeZone::UTC),
         turn: (n % 5).into(),
         stale_since: n.is_multiple_of(3).then(|| world.now()),
-    };
-    let renderer = Renderer {
-        typesetter: &*FONTS,
-        pictures: &**DECODER,
-        caller,
-        options: Default::default(),
-        today: moment.now.date(),
-        palette: Palette::Red,
-        lang,
-        cancel: Default::default(),
     };
     let page = draw(&content, &data, size, &moment, &renderer)?;
     assert_eq!(page.drawing.picture.colour.size(), size);

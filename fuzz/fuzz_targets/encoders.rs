@@ -8,8 +8,10 @@ use ppclock::{
     domain::{
         drivers::pingping::{
             command::{Channel, Command},
+            label::label_cells,
             planes::Planes,
-            script::{Script, Step, Write, label_cells},
+            script::Script,
+            step::{Step, Write},
             target::{PANELS, Target},
             transfer::{Extent, Transfer},
         },

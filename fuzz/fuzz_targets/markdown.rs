@@ -2,21 +2,12 @@
 
 #![no_main]
 
-use std::sync::LazyLock;
+mod drawing;
 
-use ppclock::{
-    adapters::{fonts::Fonts, pictures::Decoder},
-    domain::{
-        error::Code,
-        render::{
-            frame::Size, lang::Lang, layout::Renderer, palette::Palette, templates::markdown,
-        },
-    },
-    ports::Caller,
+use ppclock::domain::{
+    error::Code,
+    render::{frame::Size, templates::markdown},
 };
-
-static FONTS: LazyLock<Fonts> = LazyLock::new(Fonts::default);
-static DECODER: LazyLock<Decoder> = LazyLock::new(|| Decoder::new("ppclock"));
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [width, height, text @ ..] = input else {
@@ -26,18 +17,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         (0..32, _) => Size::new(400, 300),
         (width, height) => Size::new(width - 31, height + 1),
     };
-    let renderer = Renderer {
-        typesetter: &*FONTS,
-        pictures: &*DECODER,
-        caller: &Caller::Remote {
-            image_dirs: [].into(),
-        },
-        options: Default::default(),
-        today: jiff::civil::date(2027, 2, 10),
-        palette: Palette::Red,
-        lang: Lang::Simplified,
-        cancel: Default::default(),
-    };
+    let renderer = drawing::renderer();
     let page = |text: &str| markdown::page(text, input.len(), "content", size, &renderer);
     let text = String::from_utf8_lossy(text);
     match page(&text) {

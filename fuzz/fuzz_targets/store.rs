@@ -24,12 +24,7 @@ const DOCUMENTS: [&str; 5] = [
 libfuzzer_sys::fuzz_target!(|text: &str| {
     match text.split_once('\n') {
         Some((name, contents)) if DOCUMENTS.contains(&name) => {
-            let runtime = tokio::runtime::Builder::new_current_thread()
-                .enable_time()
-                .start_paused(true)
-                .build()
-                .unwrap();
-            runtime.block_on(document(name, contents));
+            rig::on_paused_time(document(name, contents));
         }
         _ => {
             let file = tempfile::NamedTempFile::new().unwrap();

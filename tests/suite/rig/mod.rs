@@ -33,7 +33,7 @@ use ppclock::{
         },
         settings::Settings,
     },
-    ports::{Call, Caller, Host, Launcher, Outcome, Pictures, Store, Toolbox},
+    ports::{Call, Caller, Host, Launcher, Outcome, Pictures, Radio, Store, Toolbox},
 };
 use serde_json::Value;
 use tokio::time::Instant;
@@ -115,7 +115,14 @@ impl Rig {
             start: Mutex::new((setup.start.parse().unwrap(), Instant::now())),
             zone: TimeZone::get(setup.host_zone).unwrap(),
         };
-        Self::start(Arc::new(world), setup.store, setup.settings, setup.surface)
+        let radio = Arc::new(world.radio.clone());
+        Self::start(
+            Arc::new(world),
+            setup.store,
+            radio,
+            setup.settings,
+            setup.surface,
+        )
     }
 
     pub fn faulty(faults: &[(usize, Fault)]) -> Self {
@@ -133,15 +140,25 @@ impl Rig {
         Self::start(
             self.world.clone(),
             self.store.clone(),
+            Arc::new(self.world.radio.clone()),
             settings,
             self.surface,
         )
     }
 
     pub fn sibling_on(&self, store: impl Store + 'static) -> Self {
+        self.sibling_through(store, self.world.radio.clone())
+    }
+
+    pub fn sibling_through(
+        &self,
+        store: impl Store + 'static,
+        radio: impl Radio + 'static,
+    ) -> Self {
         Self::start(
             self.world.clone(),
             Arc::new(store),
+            Arc::new(radio),
             self.settings.clone(),
             self.surface,
         )
@@ -150,11 +167,12 @@ impl Rig {
     fn start(
         world: Arc<World>,
         store: Arc<dyn Store>,
+        radio: Arc<dyn Radio>,
         settings: Settings,
         surface: Surface,
     ) -> Self {
         let ports = Ports {
-            radio: Arc::new(world.radio.clone()),
+            radio,
             host: world.clone(),
             store: store.clone(),
             pictures: DECODER.clone(),
@@ -222,7 +240,7 @@ impl Rig {
 
 /// What the processes of one test share.
 pub struct World {
-    radio: FakeRadio,
+    pub radio: FakeRadio,
     clock: FakeClock,
     pub web: Arc<Web>,
     /// How often a background process was asked for. None ever starts.
@@ -320,4 +338,11 @@ pub fn warns(data: &Value, words: &str) -> bool {
         .unwrap()
         .iter()
         .any(|warning| warning.as_str().unwrap().contains(words))
+}
+
+/// For what is no `tokio::test`.
+pub fn on_paused_time<T>(work: impl Future<Output = T>) -> T {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    let runtime = builder.enable_time().start_paused(true).build();
+    runtime.unwrap().block_on(work)
 }

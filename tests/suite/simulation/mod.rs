@@ -23,7 +23,7 @@ use ppclock::{
 };
 use serde_json::{Value, json};
 use tokio::{
-    runtime::{Builder, Handle},
+    runtime::Handle,
     time::{Instant, sleep, timeout},
 };
 
@@ -66,12 +66,7 @@ fn simulate(family: usize, schedules: u64) {
             let folder = tempfile::tempdir_in("/dev/shm")
                 .or_else(|_| tempfile::tempdir())
                 .unwrap();
-            let runtime = Builder::new_current_thread()
-                .enable_time()
-                .start_paused(true)
-                .build()
-                .unwrap();
-            runtime.block_on(play(family, seed, folder.path()))
+            crate::rig::on_paused_time(play(family, seed, folder.path()))
         });
         let ended = played.unwrap_or_else(|_| {
             panic!(
