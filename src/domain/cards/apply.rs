@@ -38,6 +38,9 @@ impl Change {
             let is_up = |card: &Card| card.urgent && card.start(on.at, on.zone).is_some();
             cards.list.retain(|card| !is_up(card));
         }
+        if let Some(name) = self.put().and_then(|put| put.moves_from.as_ref()) {
+            cards.remove(name);
+        }
         cards.insert(card);
         Ok(cards)
     }

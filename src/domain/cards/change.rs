@@ -71,6 +71,9 @@ pub struct Put {
     /// For a face: the one of its kind that the caller sees, if the host's count is off.
     pub really_up: Option<Face>,
     pub timing: Timing,
+    /// A card that is removed in the same change, as its content moves here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moves_from: Option<String>,
 }
 
 /// What a card does that has the name already.
@@ -96,6 +99,7 @@ impl Put {
             dismisses_urgent: false,
             really_up: None,
             timing: Timing::default(),
+            moves_from: None,
         }
     }
 }
