@@ -117,7 +117,7 @@ async fn one_bad_event_is_named_and_stops_no_other() {
         ),
         (
             "SUMMARY:Bad DTSTART:20200101T090000Z RRULE:FREQ=MINUTELY",
-            "too often",
+            "100 times a day",
         ),
         (
             "SUMMARY:Bad DTSTART:00010101T090000Z RRULE:FREQ=HOURLY;COUNT=99999999999",

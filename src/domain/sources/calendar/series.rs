@@ -115,7 +115,13 @@ impl<'a> Reader<'a> {
                     .into_iter()
                     .for_each(|(entry, whens)| add(entry, whens, warn)),
                 Err(TooMuchWork) => {
-                    warn(master.component, "is left out: it recurs too often".into())
+                    let limits = format!("{MOST_A_DAY} times a day and {MOST_RULES} rules");
+                    warn(
+                        master.component,
+                        format!(
+                            "is left out: it recurs too often to work out; the limits are {limits}"
+                        ),
+                    )
                 }
             }
             deleted.extend(excluded);
