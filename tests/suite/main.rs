@@ -5,6 +5,7 @@ mod cards;
 mod clock;
 mod families;
 mod labels;
+mod load;
 mod pictures;
 mod programs;
 mod rig;
