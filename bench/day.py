@@ -2,6 +2,7 @@
 
 The day passes in steps of ten minutes, after a first screen that is not counted. After each step
 the clock has to show what that version's previews draw for the same weather, figures and note.
+0.2.0's counts vary a little: it trusts its record for an hour, and its timer fires each hour.
 """
 
 import argparse

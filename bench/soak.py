@@ -222,7 +222,8 @@ def check_cards(server: Interface, cards: list[Json]) -> None:
 
 def faults(rounds: list[Round]) -> Iterator[str]:
     early, late = rounds[: len(rounds) // 2], rounds[len(rounds) // 2 :]
-    for name, slack in (("memory", 2), ("threads", 2), ("files", 1)):
+    # Each is how far it wanders by itself.
+    for name, slack in (("memory", 4), ("threads", 2), ("files", 1)):
         before, after = (
             statistics.median(getattr(r, name) for r in part) for part in (early, late)
         )

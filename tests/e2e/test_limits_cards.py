@@ -200,12 +200,12 @@ def loops(steps):
 
 
 def tag(words):
-    return "{{ t" + "+1" * (words // 2) + " }}"
+    return "{{ " + "-" * (1 - words % 2) + "t" + "+1" * ((words - 1) // 2) + " }}"
 
 
 @pytest.mark.parametrize(
     ("make", "under", "over", "named"),
-    [(loops, 450_000, 550_000, "too much work"), (tag, 199, 201, "200 words")],
+    [(loops, 450_000, 550_000, "500000 steps"), (tag, 200, 201, "200 words")],
 )
 def test_a_templates_work_is_bounded(server, site, make, under, over, named):
     assert server.call("show", preview=True, **filled(site("1"), make(under)))[1]["ok"]
