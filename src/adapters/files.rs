@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::watch;
 
 use crate::{
@@ -105,14 +105,12 @@ impl Store for Files {
 
     fn watch(&self) -> Result<watch::Receiver<()>> {
         let (sender, receiver) = watch::channel(());
-        let on_event = move |event: notify::Result<notify::Event>| {
-            if !event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_))) {
-                sender.send_replace(());
-            }
-        };
+        let on_event = move |_| sender.send_replace(());
+        // By default each read would wake the watcher of every process.
+        let changes = Config::default().with_event_kinds(EventKindMask::CORE);
         let cannot =
             |error| Error::Store(format!("cannot watch {}: {error}", self.folder.display()));
-        let mut watcher = notify::recommended_watcher(on_event).map_err(cannot)?;
+        let mut watcher = RecommendedWatcher::new(on_event, changes).map_err(cannot)?;
         watcher
             .watch(&self.folder, RecursiveMode::Recursive)
             .map_err(cannot)?;

@@ -1,5 +1,7 @@
 //! Remembering the devices that were found.
 
+use std::sync::Arc;
+
 use super::{
     documents::{binding, known},
     states::{States, UNBOUND, folder},
@@ -39,7 +41,7 @@ pub fn alias(states: &States, id: &ClockId) -> Option<ClockId> {
 pub fn rename(states: &States, old: &ClockId, new: &ClockId) -> Result<()> {
     introduce(states, new)?;
     let transaction = states.begin();
-    let (mut saved, _) = states.load_state(folder(old))?;
+    let mut saved = Arc::unwrap_or_clone(states.load_state(folder(old))?.state);
     // Those that wait are planned again by their callers.
     saved.pending.retain(|pending| pending.committed.is_some());
     saved.receipts.clear();
@@ -63,7 +65,7 @@ pub fn rename(states: &States, old: &ClockId, new: &ClockId) -> Result<()> {
 /// cards that stay behind because it has its own, and whether the binding could be written.
 pub fn bind(states: &States, id: &ClockId) -> Result<(Vec<String>, Result<()>)> {
     let transaction = states.begin();
-    let (mut unbound, _) = states.load_state(UNBOUND)?;
+    let mut unbound = Arc::unwrap_or_clone(states.load_state(UNBOUND)?.state);
     for blob in unbound.blobs_mut() {
         blob.json = states.blobs.json(UNBOUND, blob).ok();
     }

@@ -20,7 +20,7 @@ use crate::{
         cards::{Blob, ProcessId},
         error::{Error, Result},
         identity::ClockId,
-        record::{Buffer, Record},
+        record::Buffer,
         state::State,
         zone::Zone,
     },
@@ -50,6 +50,8 @@ pub struct States {
     unwritten: Mutex<HashMap<String, Unwritten>>,
     /// The state that was read last, which status calls ask for again and again.
     recent: Mutex<Option<(String, SystemTime, Arc<State>)>>,
+    /// By folder. A call reads its state dozens of times, and parses it only when it has changed.
+    parsed: Mutex<HashMap<String, (Vec<u8>, Arc<State>)>>,
     /// A binding that could not be written, and goes with the next state that can.
     pub(super) unwritten_binding: Mutex<Option<ClockId>>,
     /// Changes for which nobody waits any more, with their folders. What is left of them goes
@@ -63,6 +65,13 @@ struct Unwritten {
     state: State,
     stored: Option<Vec<u8>>,
     why: Error,
+}
+
+/// A state, and what it was read from.
+pub(super) struct Loaded {
+    pub state: Arc<State>,
+    stored: Option<Vec<u8>>,
+    files: Vec<String>,
 }
 
 pub(super) struct Transaction<'a> {
@@ -84,6 +93,7 @@ impl States {
             updating: Mutex::default(),
             unwritten: Mutex::default(),
             recent: Mutex::default(),
+            parsed: Mutex::default(),
             unwritten_binding: Mutex::default(),
             concluded: Mutex::default(),
         }
@@ -108,7 +118,7 @@ impl States {
         {
             return Ok(state.clone());
         }
-        let state = Arc::new(self.load_state(&folder)?.0);
+        let state = self.load_state(&folder)?.state;
         *lock(&self.recent) = stamp.map(|stamp| (folder, stamp, state.clone()));
         Ok(state)
     }
@@ -182,41 +192,53 @@ impl States {
         }
     }
 
-    /// The state, and the document as it is stored. One of format 1 is converted in memory,
-    /// and written with the first change.
-    pub(super) fn load_state(&self, folder: &str) -> Result<(State, Option<Vec<u8>>)> {
-        let name = format!("{folder}/record");
-        let stored = self.documents.store.read(&name)?;
+    pub(super) fn load_state(&self, folder: &str) -> Result<Loaded> {
+        let stored = self.documents.store.read(&format!("{folder}/record"))?;
         let own = lock(&self.unwritten)
             .get(folder)
             .filter(|own| own.stored == stored)
             .map(|own| own.state.clone());
         let files = self.documents.store.list(folder)?;
         let is_behind = own.is_none() && files.iter().any(|file| file == BEHIND);
-        let mut state = match (own, &stored) {
-            // Other processes may be drawing too, with no way to say so.
-            (Some(own), _) => State {
-                record: Record {
-                    picture_at: None,
-                    ..own.record
-                },
-                ..own
-            },
-            (None, Some(bytes)) if self.documents.format(&name, bytes)? > 1 => {
-                self.documents.parse(&name, bytes)?
+        let mut state = match own {
+            Some(mut own) => {
+                // Other processes may be drawing too, with no way to say so.
+                own.record.picture_at = None;
+                Arc::new(own)
             }
-            (None, old) => {
-                format1::convert(&self.documents, folder, old.as_deref(), self.host.now())?
-            }
+            None => self.parse(folder, stored.as_deref())?,
         };
         if is_behind {
-            state.record.distrust();
-            state.record.picture = None;
+            let record = &mut Arc::make_mut(&mut state).record;
+            record.distrust();
+            record.picture = None;
         }
         if files.iter().any(|file| file == TORN) {
-            state.record.tear(Buffer::Screen);
+            Arc::make_mut(&mut state).record.tear(Buffer::Screen);
         }
-        Ok((state, stored))
+        Ok(Loaded {
+            state,
+            stored,
+            files,
+        })
+    }
+
+    /// A state of format 1 is converted in memory, and written with the first change.
+    fn parse(&self, folder: &str, stored: Option<&[u8]>) -> Result<Arc<State>> {
+        if let Some((bytes, state)) = lock(&self.parsed).get(folder)
+            && Some(&bytes[..]) == stored
+        {
+            return Ok(state.clone());
+        }
+        let name = format!("{folder}/record");
+        match stored {
+            Some(bytes) if self.documents.format(&name, bytes)? > 1 => {
+                let state: Arc<State> = self.documents.parse(&name, bytes)?;
+                lock(&self.parsed).insert(folder.into(), (bytes.into(), state.clone()));
+                Ok(state)
+            }
+            old => format1::convert(&self.documents, folder, old, self.host.now()).map(Arc::new),
+        }
     }
 }
 
@@ -228,8 +250,12 @@ impl Transaction<'_> {
         change: impl FnOnce(&mut State) -> Result<R>,
     ) -> Result<R> {
         let states = self.states;
-        let (mut state, stored) = states.load_state(folder)?;
-        let files = states.documents.store.list(folder)?;
+        let Loaded {
+            state,
+            stored,
+            files,
+        } = states.load_state(folder)?;
+        let mut state = Arc::unwrap_or_clone(state);
         let was_unwritten = lock(&states.unwritten)
             .get(folder)
             .is_some_and(|own| own.stored == stored);
