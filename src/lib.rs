@@ -13,3 +13,4 @@ mod mutex;
 pub mod ports;
 mod private_file;
 mod rename;
+mod side_by_side;

@@ -5,6 +5,7 @@ mod child;
 mod enhance;
 mod formats;
 mod inks;
+mod jpeg_restarts;
 mod look;
 mod sources;
 mod svg;

@@ -32,9 +32,12 @@ use super::{
     frame::{Frame, Picture, Size},
     palette::Palette,
 };
-use crate::domain::{
-    cancel::Cancel,
-    error::{Error, Result},
+use crate::{
+    domain::{
+        cancel::Cancel,
+        error::{Error, Result},
+    },
+    side_by_side::side_by_side,
 };
 
 /// A pixel in sRGB.
@@ -161,13 +164,14 @@ pub fn prepare(pictures: &dyn Pictures, request: Request) -> Result<Prepared> {
 
 impl Prepared {
     pub fn picture(&self, versions: Versions) -> Result<Picture> {
-        let first = self.dither(versions == Versions::Mono)?;
-        Ok(match versions == Versions::Both && first.has_colour() {
-            true => Picture {
-                mono: self.dither(true)?,
-                colour: first,
-            },
-            false => Picture::flat(first),
+        if versions != Versions::Both || !self.palette.has_colour() {
+            return self.dither(versions == Versions::Mono).map(Picture::flat);
+        }
+        let (colour, mono) = side_by_side(|| self.dither(false), || self.dither(true));
+        let (colour, mono) = (colour?, mono?);
+        Ok(match colour.has_colour() {
+            true => Picture { colour, mono },
+            false => Picture::flat(colour),
         })
     }
 

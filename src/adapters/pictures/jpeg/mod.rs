@@ -1,7 +1,9 @@
 //! JPEG, decoded at a half, a quarter or an eighth where that is still enough.
 
+mod halves;
+
 use image::metadata::Orientation;
-use libjpeg_turbo_rs::{DecodeLimits, Decoder, JpegError, PixelFormat, ScalingFactor};
+use libjpeg_turbo_rs::{DecodeLimits, Decoder, Image, JpegError, PixelFormat, ScalingFactor};
 
 use super::{
     Format, Result,
@@ -11,10 +13,19 @@ use super::{
 use crate::{
     domain::render::frame::Size,
     ports::{Decoded, Fitting},
+    side_by_side::side_by_side,
 };
 
 /// Encoders write about ten. Each one is a pass over the whole picture, for a few bytes.
 const SCANS: usize = 100;
+
+const LIMITS: DecodeLimits = DecodeLimits {
+    max_scans: SCANS,
+    max_pixels: u64::MAX,
+    max_width: usize::MAX,
+    max_height: usize::MAX,
+    max_memory: None,
+};
 
 /// Whether its EXIF data asks for a turn or a flip.
 pub fn is_turned(bytes: &[u8]) -> bool {
@@ -22,14 +33,7 @@ pub fn is_turned(bytes: &[u8]) -> bool {
 }
 
 pub fn decode(bytes: &[u8], fitting: &Fitting) -> Result<Decoded> {
-    let limits = DecodeLimits {
-        max_scans: SCANS,
-        max_pixels: u64::MAX,
-        max_width: usize::MAX,
-        max_height: usize::MAX,
-        max_memory: None,
-    };
-    let mut decoder = Decoder::new_with_limits(bytes, limits).map_err(explain)?;
+    let decoder = Decoder::new_with_limits(bytes, LIMITS).map_err(explain)?;
     let header = decoder.header().clone();
     let size = Size::new(header.width.into(), header.height.into());
     let plan = Plan::new(
@@ -46,11 +50,22 @@ pub fn decode(bytes: &[u8], fitting: &Fitting) -> Result<Decoded> {
         4 => (Layout::Cmyk, PixelFormat::Cmyk),
         _ => (Layout::Rgb, PixelFormat::Rgb),
     };
-    decoder.set_scale(ScalingFactor::try_new(1, shrink).map_err(explain)?);
-    decoder.set_output_format(format);
+    let pixels = |file: &[u8]| -> Result<Image> {
+        let mut decoder = Decoder::new_with_limits(file, LIMITS).map_err(explain)?;
+        decoder.set_scale(ScalingFactor::try_new(1, shrink).map_err(explain)?);
+        decoder.set_output_format(format);
+        decoder.decode_image().map_err(explain)
+    };
+    let mut parts = match halves::halves(bytes, &header) {
+        Some([upper, lower]) => {
+            let (upper, lower) = side_by_side(|| pixels(&upper), || pixels(&lower));
+            vec![upper?, lower?]
+        }
+        None => vec![pixels(bytes)?],
+    };
 
-    let picture = decoder.decode_image().map_err(explain)?;
-    let scaled = Size::new(picture.width as u32, picture.height as u32);
+    let height: usize = parts.iter().map(|part| part.height).sum();
+    let scaled = Size::new(parts[0].width as u32, height as u32);
     let exact = |side: u32, scaled: u32| match side == scaled {
         true => f64::from(side),
         false => f64::from(side) / f64::from(shrink),
@@ -60,8 +75,8 @@ pub fn decode(bytes: &[u8], fitting: &Fitting) -> Result<Decoded> {
         exact(size.height, scaled.height),
     ];
     let mut scaler = Scaler::new(plan, scaled, layout).with_extent(extent);
-    scaler.push(&picture.data);
-    scaler.finish(picture.icc_profile.map(Profile::Icc))
+    parts.iter().for_each(|part| scaler.push(&part.data));
+    scaler.finish(parts[0].icc_profile.take().map(Profile::Icc))
 }
 
 fn explain(error: JpegError) -> String {
