@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from pictures import BIN, TUNED, cropped, mosaic, pillow
+from PIL import Image
 
 ALGOS = ["none", "floydsteinberg", "atkinson", "bayer", "stucki", "jarvis", "dbs"]
 CASES: list[tuple[str, str | float | bool]] = [
@@ -75,8 +76,11 @@ def main(state: str) -> None:
 
     folder = Path(state)
     photo = mosaic((4000, 3000), folder / "12MP.jpg")
+    marked = folder / "12MP-restart-markers.jpg"
+    Image.open(photo).save(marked, quality=90, restart_marker_rows=1)
+    pngs = cropped(TUNED[0], folder), mosaic((1920, 1080), folder / "1080p.png")
     print("| Source | MCP | Pillow with draft() | Ratio |")
-    for source in [cropped(TUNED[0], folder), mosaic((1920, 1080), folder / "1080p.png"), photo]:
+    for source in [*pngs, photo, marked]:
         ours, theirs = best(40, partial(preview, source), partial(pillow_png, source))
         print(f"| {source.name} | {ours:.1f} | {theirs:.1f} | {theirs / ours:.2f} |")
 
