@@ -5,8 +5,9 @@
 //! conversion come last, when there are few pixels left.
 
 use fast_image_resize::{
-    FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer,
-    images::{Image, ImageRef},
+    FilterType, PixelTrait, ResizeAlg, ResizeOptions, Resizer,
+    images::{TypedImage, TypedImageRef},
+    pixels::{U8, U8x3, U8x4},
 };
 use image::{DynamicImage, RgbImage, metadata::Orientation};
 
@@ -240,16 +241,10 @@ impl Scaler {
         if self.size == wanted && part == [1.0; 2] {
             return Ok(self.boxed);
         }
-        let (kind, in_inks) = match self.layout.opaque() {
-            Layout::Grey => (
-                PixelType::U8,
-                self.boxed.iter().all(|v| matches!(v, 0 | 255)),
-            ),
-            Layout::Cmyk => (PixelType::U8x4, false),
-            _ => (
-                PixelType::U8x3,
-                only_inks(self.boxed.as_chunks().0, self.plan.palette),
-            ),
+        let in_inks = match self.layout.opaque() {
+            Layout::Grey => self.boxed.iter().all(|v| matches!(v, 0 | 255)),
+            Layout::Cmyk => false,
+            _ => only_inks(self.boxed.as_chunks().0, self.plan.palette),
         };
         // An enlarged QR code or pixel drawing keeps its corners.
         let enlarged = self
@@ -270,16 +265,35 @@ impl Scaler {
             .resize_alg(algorithm)
             .use_alpha(false)
             .crop(left, top, width, height);
-        let columns = self.size.width.div_ceil(self.boxes[0] as u32);
-        let rows = self.size.height.div_ceil(self.boxes[1] as u32);
-        let boxed = ImageRef::new(columns, rows, &self.boxed, kind)
-            .map_err(|_| "the picture ends early")?;
-        let mut view = Image::new(wanted.width, wanted.height, kind);
-        Resizer::new()
-            .resize(&boxed, &mut view, &options)
-            .map_err(|error| format!("the picture cannot be scaled: {error}"))?;
-        Ok(view.into_vec())
+        let boxed = Size::new(
+            self.size.width.div_ceil(self.boxes[0] as u32),
+            self.size.height.div_ceil(self.boxes[1] as u32),
+        );
+        let resize = match self.layout.opaque() {
+            Layout::Grey => resize::<U8>,
+            Layout::Cmyk => resize::<U8x4>,
+            _ => resize::<U8x3>,
+        };
+        resize(&self.boxed, boxed, wanted, &options)
     }
+}
+
+/// By type, since the call for any type would link in code for ten more.
+fn resize<P: PixelTrait>(
+    pixels: &[u8],
+    from: Size,
+    to: Size,
+    options: &ResizeOptions,
+) -> Result<Vec<u8>> {
+    let source = TypedImageRef::<P>::from_buffer(from.width, from.height, pixels)
+        .map_err(|_| "the picture ends early")?;
+    let mut resized = vec![0; to.pixels() * P::size()];
+    let mut view = TypedImage::from_buffer(to.width, to.height, &mut resized)
+        .expect("the buffer has the view's size");
+    Resizer::new()
+        .resize_typed(&source, &mut view, options)
+        .map_err(|error| format!("the picture cannot be scaled: {error}"))?;
+    Ok(resized)
 }
 
 fn put_on_white<'a, const FROM: usize, const TO: usize>(
