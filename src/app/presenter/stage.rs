@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use crate::{
     app::{env::Env, link::Device},
     domain::{
-        cards::{Body, Card, Change, Edit, Start},
+        cards::{Body, Cards, Change, Edit, Start},
         error::{Error, Result},
         state::{Fate, Pending, Receipt, SendFailure, State},
     },
@@ -62,22 +62,14 @@ fn add(env: &Env, device: &Device, state: &mut State, change: Change) -> Result<
     let (now, zone) = (env.host.now(), &setup.zone.rules);
     let dismisses =
         change.is_by_card() && matches!(change.edit, Edit::Remove | Edit::RemoveArea(_));
-    let is_idle = dismisses && {
-        let cards = state.wanted(now, zone, |_| true).cards;
-        let has = |card: &Card| {
-            change
-                .area()
-                .is_none_or(|area| card.area_names().contains(&area))
-        };
-        !cards.get(&change.card).is_some_and(has)
-    };
+    let finds_nothing = dismisses && !has_target(&state.wanted(now, zone, |_| true).cards, &change);
     match change.put().map(|put| (&put.body, put.really_up)) {
         _ if dismisses => {}
         Some((Body::Face(kind, _), Some(face))) => state.record.set_face(*kind, face),
         Some((Body::Face(..), None)) => setup.remember_zone(state),
         _ => setup.remember(state),
     }
-    if change.is_by_card() && !is_idle {
+    if change.is_by_card() && !finds_nothing {
         // What lived in a process that has ended makes way at the next change, unless it has
         // an end of its own to wait for.
         state
@@ -102,7 +94,7 @@ fn add(env: &Env, device: &Device, state: &mut State, change: Change) -> Result<
     let alters = state.due(&before, now, zone).key() != due.key();
     // A dismissal that finds nothing may be the second try at one that did not get through.
     let is_behind = pending.change.is_by_card()
-        && (!is_idle || state.failure.is_some())
+        && (!finds_nothing || state.failure.is_some())
         && !state.has_presented(&state.scene(due.clone(), now));
     pending.was_due = match pending.change.edit {
         Edit::Put(_) | Edit::Keep(_) => pending.is_in(&due),
@@ -133,6 +125,15 @@ fn add(env: &Env, device: &Device, state: &mut State, change: Change) -> Result<
         state.commit(&staged.id, now);
     }
     Ok(staged)
+}
+
+/// Whether the card that a change names is there, with the area if it names one.
+fn has_target(cards: &Cards, change: &Change) -> bool {
+    cards.get(&change.card).is_some_and(|card| {
+        change
+            .area()
+            .is_none_or(|area| card.area_names().contains(&area))
+    })
 }
 
 /// `presented` is what came of waiting for the screen.
