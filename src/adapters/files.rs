@@ -148,6 +148,13 @@ impl Writer for Locked<'_> {
         written.map_err(failed("write", &path))
     }
 
+    fn remove_folder(&self, folder: &str) -> Result<()> {
+        let path = self.files.folder.join(folder);
+        unless_absent(fs::remove_dir(&path))
+            .map(drop)
+            .map_err(failed("remove", &path))
+    }
+
     fn remove(&self, name: &str) -> Result<()> {
         ["draft", "json", "wanted", "lock"]
             .into_iter()

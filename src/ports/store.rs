@@ -39,6 +39,11 @@ pub trait Writer {
 
     /// Removes a document or a claim.
     fn remove(&self, name: &str) -> Result<()>;
+
+    /// Removes an empty folder, in a store that can have one.
+    fn remove_folder(&self, _folder: &str) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Held by one at a time, until it is dropped or its process ends.

@@ -19,6 +19,8 @@ pub struct Connection {
     pub link: Option<Box<dyn Link>>,
     /// Held from before a connection until after its end, and through a retry.
     pub claim: Option<Box<dyn Claim>>,
+    /// `--idle-timeout` after the last call that used this link.
+    pub keep_until: Option<Instant>,
     /// Whether a task is there to close it when idle.
     pub watched: bool,
 }

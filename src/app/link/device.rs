@@ -30,7 +30,9 @@ use crate::{
     mutex::lock,
 };
 
-const IDLE_POLL: Duration = Duration::from_millis(250);
+/// A lock gives no sign that it is wanted, so its holder asks. Another process is promised the
+/// device within a second.
+const IDLE_POLL: Duration = Duration::from_millis(750);
 
 pub struct Device {
     /// Empty until a clock has been found and bound.
@@ -177,6 +179,7 @@ impl Device {
         if connection.link.take().is_some() {
             tracing::info!(device = self.name(), "disconnected");
         }
+        connection.keep_until = None;
         let was_drawing = {
             let mut status = lock(&self.status);
             let was_drawing = status.held_for().is_some();
@@ -212,10 +215,20 @@ impl Device {
         self.release(env, &mut *self.connection.lock().await).await;
     }
 
-    /// At the end of a session.
-    pub(super) async fn rest(self: &Arc<Self>, env: &Arc<Env>, connection: &mut Connection) {
+    /// Only calls keep a link open. The runner's next redraw is minutes away, and an open link
+    /// drains the battery.
+    fn has_use_for(&self, env: &Env, connection: &Connection) -> bool {
+        let is_awaited = self.queue.calls() > 0 && !env.settings.idle_timeout.is_zero();
+        is_awaited
+            || connection
+                .keep_until
+                .is_some_and(|until| Instant::now() < until)
+    }
+
+    /// Closes the link now, or once it is idle.
+    pub(super) async fn end_session(self: &Arc<Self>, env: &Arc<Env>, connection: &mut Connection) {
         let is_held = lock(&self.status).held_for().is_some();
-        if connection.link.is_none() || (env.settings.idle_timeout.is_zero() && !is_held) {
+        if connection.link.is_none() || !(is_held || self.has_use_for(env, connection)) {
             self.release(env, connection).await;
         } else if !std::mem::replace(&mut connection.watched, true) {
             env.tasks.spawn(self.clone().close_when_idle(env.clone()));
@@ -233,18 +246,17 @@ impl Device {
             }
             let mut connection = self.connection.lock().await;
             let is_held = lock(&self.status).held_for().is_some();
-            if is_held && connection.discard_notifications().is_ok() {
-                continue;
-            }
-            let used_at = lock(&self.status).used_at;
-            let is_worth_keeping = !env.closing.is_cancelled()
-                && connection.discard_notifications().is_ok()
-                && used_at.is_some_and(|at| at.elapsed() < env.settings.idle_timeout)
-                && !connection
+            let is_alive = connection.discard_notifications().is_ok();
+            let is_wanted = || {
+                connection
                     .claim
                     .as_ref()
-                    .is_some_and(|claim| claim.is_wanted());
-            if !is_worth_keeping {
+                    .is_some_and(|claim| claim.is_wanted())
+            };
+            let is_of_use = || {
+                !env.closing.is_cancelled() && self.has_use_for(&env, &connection) && !is_wanted()
+            };
+            if !(is_alive && (is_held || is_of_use())) {
                 self.release(&env, &mut connection).await;
                 connection.watched = false;
                 return;

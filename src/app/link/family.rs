@@ -116,4 +116,17 @@ impl Session {
             .await?;
         Ok(Error::Relearnt)
     }
+
+    /// Removes the folder that an address had while it was taken for a clock's.
+    pub(super) async fn forget_if_superseded(&self) {
+        let is_superseded = |_: &&ClockId| self.device.is_superseded(&self.env);
+        if let Some(id) = self.device.id.get().filter(is_superseded).cloned()
+            && let Err(error) = self
+                .env
+                .offload(move |env| store::forget(&env.store, &id))
+                .await
+        {
+            tracing::warn!(%error, "a folder that is no longer needed stays");
+        }
+    }
 }

@@ -13,6 +13,7 @@ use crate::{
         state::State,
     },
     mutex::lock,
+    ports::Purpose,
 };
 
 pub struct Session {
@@ -24,7 +25,7 @@ pub struct Session {
     pub bound: bool,
     pub ticket: Ticket,
     pub(super) connection: OwnedMutexGuard<Connection>,
-    /// Whether the link has shown itself alive during this session.
+    /// Whether the device has answered during this session.
     pub(super) proven: bool,
     pub(super) found: Option<Found>,
 }
@@ -57,8 +58,16 @@ impl Session {
     pub async fn end(mut self) {
         if self.proven {
             lock(&self.device.status).used_at = Some(Instant::now());
+            if self.ticket.purpose == Purpose::Call {
+                self.connection.keep_until = Some(Instant::now() + self.env.settings.idle_timeout);
+            }
         }
-        self.device.rest(&self.env, &mut self.connection).await;
+        self.device
+            .end_session(&self.env, &mut self.connection)
+            .await;
+        if self.connection.claim.is_none() {
+            self.forget_if_superseded().await;
+        }
     }
 
     pub fn state(&self) -> Result<Arc<State>> {

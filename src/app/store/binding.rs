@@ -46,8 +46,7 @@ pub fn rename(states: &States, old: &ClockId, new: &ClockId) -> Result<()> {
     saved.pending.retain(|pending| pending.committed.is_some());
     saved.receipts.clear();
     let is_empty = saved.cards.list.is_empty() && saved.pending.is_empty();
-    // A real clock's name can end in the same digits.
-    if is_empty || saved.id.is_some() || saved.record != Record::default() {
+    if is_empty || was_reached(&saved) {
         return Ok(());
     }
     for blob in saved.blobs_mut() {
@@ -59,6 +58,28 @@ pub fn rename(states: &States, old: &ClockId, new: &ClockId) -> Result<()> {
         state.pending.retain(|pending| pending.committed.is_none());
         Ok(())
     })
+}
+
+/// Removes what `rename` leaves of `old`, unless a real clock of that name may need it.
+pub fn forget(states: &States, old: &ClockId) -> Result<()> {
+    let transaction = states.begin();
+    let writer = transaction.writer.as_ref().map_err(Error::clone)?;
+    let (store, state) = (&states.documents.store, states.read(Some(old))?);
+    let names = store.list(folder(old))?.into_iter();
+    let names: Vec<_> = names
+        .map(|name| format!("{}/{name}", folder(old)))
+        .collect();
+    let has_cards = !state.cards.list.is_empty() || !state.pending.is_empty();
+    if has_cards || was_reached(&state) || names.iter().any(|name| store.is_held(name)) {
+        return Ok(());
+    }
+    names.iter().try_for_each(|name| writer.remove(name))?;
+    writer.remove_folder(folder(old))
+}
+
+/// A real clock's name can end in the same digits as another device's address.
+fn was_reached(state: &State) -> bool {
+    state.id.is_some() || state.record != Record::default()
 }
 
 /// Makes this the clock that calls reach, and gives it what was saved or is waiting. Returns the

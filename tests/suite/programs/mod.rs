@@ -2,6 +2,7 @@
 
 mod cli;
 mod config;
+mod simulate;
 mod store;
 
 use std::{
@@ -52,8 +53,9 @@ impl Home {
             .current_dir(self.0.path())
             .env("PPCLOCK_STATE_DIR", "state")
             .env("PPCLOCK_CONFIG", "config.toml");
+        let names_family = words.iter().any(|word| word.starts_with("--simulate"));
         command
-            .arg("--simulate")
+            .args((!names_family).then_some("--simulate"))
             .args(words)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
