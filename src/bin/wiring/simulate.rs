@@ -13,7 +13,7 @@ use ppclock::{
     ports::Radio,
 };
 
-/// For a device of another family that nothing names.
+/// For a device of another family whose address is not given.
 const ADDRESS: Address = Address([0xff, 0xff, 0x12, 0x34, 0x56, 0x78]);
 
 /// `FAMILY`, `FAMILY:MODEL`, or nothing for our clock.
@@ -82,60 +82,85 @@ impl Simulated {
         settings.simulated = true;
         // A fake draws at once.
         settings.profile.hold.get_or_insert(Duration::ZERO);
-        match &self.model {
-            _ if !self.is_clock() && !is_named => {
-                settings.default_clock = Some(self.driver.naming().id(ADDRESS));
-            }
-            Some(model) if self.is_clock() => {
-                settings.panel = target::panel(model).map_err(refused)?
-            }
-            _ => {}
+        if !self.is_clock() {
+            let named = settings.default_clock.take().filter(|_| is_named);
+            settings.default_clock = Some(self.own_id(named).map_err(refused)?);
+        } else if let Some(model) = &self.model {
+            settings.panel = target::panel(model).map_err(refused)?;
         }
         Ok(())
     }
 
+    /// An address is taken for this family's, and a name has to be one of its.
+    fn own_id(&self, named: Option<ClockId>) -> Result<ClockId, String> {
+        match named {
+            Some(id) if id.driver().family() == self.driver.family() => Ok(id),
+            Some(id) if id.address.is_none() => Err(format!(
+                "is {}, but {} is a name of {}",
+                self.text(),
+                id.name(),
+                id.driver().family()
+            )),
+            _ => Ok(self
+                .driver
+                .naming()
+                .id(named.and_then(|id| id.address).unwrap_or(ADDRESS))),
+        }
+    }
+
     /// A fake for each device that is named and, unless one is the default, a clock to be found.
     pub fn radio(&self, settings: &Settings) -> Result<Arc<dyn Radio>> {
-        let mut devices: Vec<_> = settings
-            .clocks
-            .iter()
-            .map(|clock| (clock.id.clone(), clock.panel))
-            .collect();
         let default = settings.default_clock.clone();
-        let default = default.or_else(|| (devices.len() != 1).then(FakeClock::usual_id));
-        let unlisted = default
-            .clone()
-            .filter(|default| !devices.iter().any(|(id, _)| id.is(default)));
-        devices.extend(unlisted.map(|id| (id, None)));
-        let fake = |(id, panel): (ClockId, Option<_>)| {
+        let default = default.or_else(|| (settings.clocks.len() != 1).then(FakeClock::usual_id));
+        let is_default = |id: &ClockId| default.as_ref().is_some_and(|default| default.is(id));
+        let mut ids: Vec<_> = settings.clocks.iter().map(|clock| &clock.id).collect();
+        match ids.iter_mut().find(|id| is_default(id)) {
+            Some(listed) => {
+                *listed = default
+                    .as_ref()
+                    .filter(|_| !self.is_clock())
+                    .unwrap_or(listed)
+            }
+            None => ids.extend(&default),
+        }
+        let fake = |id: &ClockId| {
             let behaviour = Behaviour {
                 mtu: Some(247),
                 ..Behaviour::default()
             };
-            let is_meant =
-                !self.is_clock() && default.as_ref().is_some_and(|default| default.is(&id));
-            let id = match id.address {
-                Some(address) if is_meant => self.driver.naming().id(address),
-                _ => id,
-            };
-            let family = id.driver().family();
-            if is_meant && family != self.driver.family() {
-                return Err(format!(
-                    "is {}, but {} is a name of {family}",
-                    self.text(),
-                    id.name()
-                ));
+            let named = settings.clocks.iter().find(|clock| clock.id.is(id));
+            if id.is_clock() {
+                let panel = named
+                    .and_then(|named| named.panel)
+                    .unwrap_or(settings.panel);
+                return Ok(FakeClock::new(id, panel, behaviour).any());
             }
-            match id.is_clock() {
-                true => Ok(FakeClock::new(&id, panel.unwrap_or(settings.panel), behaviour).any()),
-                false => {
-                    fake_of(family)?.1(&id, self.model.as_deref().filter(|_| is_meant), behaviour)
-                }
-            }
+            let asked = self
+                .model
+                .as_deref()
+                .filter(|_| !self.is_clock() && is_default(id));
+            let model = asked.or(named.and_then(|named| named.stated.model.as_deref()));
+            let (_, make) = fake_of(id.driver().family())?;
+            make(&with_address(id), model, behaviour)
+                .map_err(|problem| format!("the `model` of {} {problem}", id.name()))
         };
-        let fakes = devices.into_iter().map(fake).collect::<Result<_, _>>();
+        let fakes = ids.into_iter().map(fake).collect::<Result<_, _>>();
         Ok(Arc::new(FakeRadio(fakes.map_err(refused)?)))
     }
+}
+
+/// A device that was given by its name gets an address that ends in the same digits.
+fn with_address(id: &ClockId) -> ClockId {
+    let mut id = id.clone();
+    let (name, usual) = (id.name(), hex::encode(ADDRESS.0));
+    let digits = id.driver().naming().digits;
+    let implied = format!(
+        "{}{}",
+        &usual[..usual.len() - digits],
+        &name[name.len() - digits..]
+    );
+    id.address = id.address.or(implied.parse().ok());
+    id
 }
 
 fn refused(problem: String) -> Error {
