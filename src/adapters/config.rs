@@ -202,7 +202,7 @@ fn parse(text: &str) -> Result<Settings, Fault> {
         if let Some(twin) = settings.clocks.iter().find(|other| other.id.is(&id)) {
             return Err((
                 clock.address.span(),
-                format!("is the same clock as {}", twin.name),
+                format!("is the same device as {}", twin.name),
             ));
         }
         if let Some(twin) = settings.named(name.get_ref()) {

@@ -44,13 +44,13 @@ struct Flags {
 
 #[derive(Subcommand)]
 enum Own {
-    /// Check Bluetooth, the clock and the store, and name the fix for each failure
+    /// Check Bluetooth, the device and the store, and name the fix for each failure
     #[command(after_help = "Example:\n  ppclock doctor --screen-test")]
     Doctor {
         /// Then try what is only inferred about the firmware, asking what the screen shows
         #[arg(long)]
         screen_test: bool,
-        /// Which clock, if there are several: name or address
+        /// Which device, if there are several: name or address
         #[arg(long)]
         device: Option<String>,
     },

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-pub const SLEEP: &str = "The clock sleeps, and can take 30 to 60 s to show up. Bring it \
+pub const SLEEP: &str = "The device may sleep, and take 30 to 60 s to show up. Bring it \
     closer, close any phone app or web page that holds it, and try again.";
 
 pub const SELDOM: &str = "Linux dials for only 4 s, which misses a clock that advertises less \
@@ -32,14 +32,14 @@ pub enum Error {
     NoClockSeen { seconds: f64 },
     #[error("{device} is not a device that ppclock can drive: {why}")]
     ForeignDevice { device: String, why: String },
-    /// `attempt` is what came of dialling, if the clock was heard at all.
+    /// `attempt` is what came of dialling, if the device was heard at all.
     #[error("{device} did not connect in {seconds} s ({})", attempt.as_deref().unwrap_or("it was not heard"))]
     ConnectTimeout {
         device: String,
         seconds: f64,
         attempt: Option<String>,
     },
-    #[error("the link to the clock dropped")]
+    #[error("the link to the device dropped")]
     LinkDropped,
     #[error("the link dropped during a write that is not safe to repeat")]
     NotRepeated,
@@ -57,7 +57,7 @@ pub enum Error {
     PastMtu { bytes: usize, mtu: u16 },
     #[error("the clock stored nothing for {seconds} s")]
     StaysBusy { seconds: u64 },
-    #[error("the clock did not confirm every part of the picture, twice")]
+    #[error("the device did not confirm every part of the picture, twice")]
     Unconfirmed,
     #[error("the device is locked with a key, which ppclock cannot use")]
     Locked,
@@ -69,7 +69,7 @@ pub enum Error {
     /// It refused, answered wrongly or not at all, or cannot be driven. The text follows "the device".
     #[error("the device {0}")]
     Device(String),
-    #[error("another process kept the clock for {seconds} s")]
+    #[error("another process kept the device for {seconds} s")]
     KeptByAnother { seconds: f64 },
     #[error("the queue is full: {0}")]
     QueueFull(String),
@@ -110,7 +110,7 @@ impl Error {
             Self::NoClockSeen { .. } => (DeviceNotFound, SLEEP),
             Self::ForeignDevice { .. } => (
                 DeviceNotFound,
-                "Nothing was written to it. scan_devices lists the clocks in range.",
+                "Nothing was written to it. scan_devices lists the devices in range.",
             ),
             Self::ConnectTimeout {
                 attempt: Some(_), ..
@@ -118,11 +118,11 @@ impl Error {
             Self::ConnectTimeout { .. } => (ConnectTimeout, SLEEP),
             Self::LinkDropped => (
                 DeviceDisconnected,
-                "Bring the clock closer or check its battery, and call again.",
+                "Bring the device closer or check its battery, and call again.",
             ),
             Self::NotRepeated => (
                 DeviceDisconnected,
-                "The clock may have taken it. Look at the screen before calling again.",
+                "The device may have taken it. Look at the screen before calling again.",
             ),
             Self::NotRedrawn => (
                 DeviceDisconnected,
@@ -142,7 +142,7 @@ impl Error {
             ),
             Self::Unconfirmed => (
                 BleError,
-                "The picture was not shown. Bring the clock closer and call again.",
+                "The picture was not shown. Bring the device closer and call again.",
             ),
             Self::Locked => (
                 BleError,

@@ -84,7 +84,7 @@ impl Settings {
         }
         text.parse().map_err(|problem| match self.names() {
             names if names.is_empty() => problem,
-            names => format!("{problem}, nor a configured clock ({names})"),
+            names => format!("{problem}, nor a configured device ({names})"),
         })
     }
 

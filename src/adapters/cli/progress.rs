@@ -16,11 +16,11 @@ impl Default for Bar {
 }
 
 impl Bar {
-    /// `patience` is how long the wait for the clock may take.
+    /// `patience` is how long the wait for the device may take.
     pub fn listener(&self, patience: Duration) -> OnProgress {
         let bar = self.0.clone();
         let waiting = styled(&format!(
-            "waiting for the clock [{{waited}}] {{elapsed}} of {}s",
+            "waiting for the device [{{waited}}] {{elapsed}} of {}s",
             patience.as_secs()
         ));
         let waiting = waiting.with_key(

@@ -27,7 +27,7 @@ pub fn fix(topic: Topic) -> &'static str {
              (`Start-Service bthserv`). If there is no switch, plug in a Bluetooth 4.0 or later adapter and \
              install its maker's driver. Windows Server 2016 and Server 2019 have no Bluetooth stack at all, \
              2022 may work, and 2025 needs the Desktop Experience: there, run ppclock-mcp on a small Linux \
-             machine near the clock, and connect to it over HTTP."
+             machine near the device, and connect to it over HTTP."
         }
         (Topic::Adapter, "macos") => "Turn Bluetooth on in System Settings > Bluetooth.",
         (Topic::Adapter, _) => {
@@ -44,19 +44,19 @@ pub fn fix(topic: Topic) -> &'static str {
         }
         (Topic::Permission, _) => "Run `sudo usermod -aG bluetooth $USER`, then log in again.",
         (Topic::Scan, _) => {
-            "The clock sleeps, and can take 30 to 60 s to show up. Put it within a few metres, close any phone \
+            "It may sleep, and take 30 to 60 s to show up. Put it within a few metres, close any phone \
              app or web page that holds it, and try --connect-timeout 180. `ppclock scan-devices --timeout 60` \
-             lists the clocks in range, and --mac chooses one. If it never shows, change its battery."
+             lists the devices in range, and --mac chooses one. If it never shows, change its battery."
         }
         (Topic::Connection, "windows") => {
-            "Close other programs and phones that use the clock. Do not pair it: if it is listed in Settings > \
+            "Close other programs and phones that use the device. Do not pair it: if it is listed in Settings > \
              Bluetooth & devices, remove it. Then turn Bluetooth off and on."
         }
         (Topic::Connection, "macos") => {
-            "Close other programs and phones that use the clock, then turn Bluetooth off and on."
+            "Close other programs and phones that use the device, then turn Bluetooth off and on."
         }
         (Topic::Connection, _) => {
-            "Close other programs and phones that use the clock. Then run `bluetoothctl remove ADDRESS`, or \
+            "Close other programs and phones that use the device. Then run `bluetoothctl remove ADDRESS`, or \
              `sudo systemctl restart bluetooth`."
         }
         (Topic::Services, _) => {
@@ -85,11 +85,11 @@ pub fn dead_scan() -> &'static str {
         "windows" => {
             "Turn on some other Bluetooth device nearby. If that is not heard either, the scan is dead: run this \
              while signed in, as Windows may let a task hear nothing, and turn Bluetooth off and on. If it is, the \
-             clock sleeps: try --connect-timeout 180."
+             device may sleep: try --connect-timeout 180."
         }
         _ => {
             "Turn on some other Bluetooth device nearby. If that is not heard either, the scan is dead: turn \
-             Bluetooth off and on, and check the adapter's antenna and firmware. If it is, the clock sleeps: try \
+             Bluetooth off and on, and check the adapter's antenna and firmware. If it is, the device may sleep: try \
              --connect-timeout 180."
         }
     }

@@ -91,7 +91,7 @@ fn as_if_connected(session: &Session, heard: Option<usize>, write: Option<Durati
     let signal = seen.and_then(|seen| seen.rssi);
     let scan = format!(
         "{}{}{}",
-        name.unwrap_or("the clock"),
+        name.unwrap_or("the device"),
         signal.map_or(String::new(), |rssi| format!(" at {rssi} dBm")),
         in_all(heard)
     );
@@ -137,12 +137,12 @@ fn as_if_connected(session: &Session, heard: Option<usize>, write: Option<Durati
             ),
             None => ok(
                 Topic::Speed,
-                "not measured, as the clock has nothing to read",
+                "not measured, as the device has nothing to read",
             ),
         },
         match level {
             Some(level) => warn_if(battery.is_low(), Topic::Battery, level),
-            None => ok(Topic::Battery, "not reported, as on many clocks"),
+            None => ok(Topic::Battery, "not reported, as on many devices"),
         },
     ]
 }

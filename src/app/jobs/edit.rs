@@ -164,7 +164,10 @@ impl StagedEdit {
             |receipt| deliver(&change, receipt, &mut warnings),
         );
         if committed && change.is_by_card() && result.is_err() {
-            warnings.push("The change is saved, and a running ppclock sends it when the clock can be reached.".into());
+            warnings.push("The change is saved, and a running ppclock sends it when the device can be reached.".into());
+        }
+        if result.is_ok() && change.put().is_some() {
+            warnings.extend(device.panel_warning(env));
         }
         let done = Done {
             saved: Some(
@@ -196,7 +199,7 @@ fn deliver(change: &Change, receipt: &Receipt, warnings: &mut Vec<String>) -> De
     };
     let (own, shown) = (
         label(&change.card),
-        showing.as_deref().map_or("the clock's face".into(), label),
+        showing.as_deref().map_or("no card".into(), label),
     );
     let wants_screen = change.put().is_some() || !change.is_by_card();
     match receipt.fate {
@@ -207,7 +210,7 @@ fn deliver(change: &Change, receipt: &Receipt, warnings: &mut Vec<String>) -> De
             (delivery.sent, delivery.acknowledged) = (Some(true), acknowledged);
             (delivery.writes, delivery.mono) = (Some(writes), acknowledged.map(|_| receipt.mono));
             if acknowledged == Some(false) {
-                warnings.push("This clock confirms nothing, so the picture was sent but may not have been stored.".into());
+                warnings.push("This device confirms nothing, so the picture was sent but may not have been stored.".into());
             }
         }
         Fate::Unchanged => {
@@ -224,8 +227,7 @@ fn deliver(change: &Change, receipt: &Receipt, warnings: &mut Vec<String>) -> De
         Fate::Covered if !change.is_by_card() && change.area().is_some() => {
             delivery.reason = Some("covered");
             warnings.push(format!(
-                "S{} is not what the clock shows, so nothing was sent. Pass show=true to show it.",
-                &own[1..]
+                "The screen does not show {own}, so nothing was sent. Pass show=true to show it."
             ));
         }
         Fate::Covered if change.put().is_some() => delivery.reason = Some("covered"),

@@ -44,7 +44,7 @@ pub fn preview(
         None if due.face().is_some() => {
             return Err(Error::invalid(
                 "preview",
-                "cannot show a face, which the clock draws by itself",
+                "cannot show a face, which the device draws by itself",
             ));
         }
         None => {
@@ -74,6 +74,7 @@ pub fn preview(
     });
     Ok(reply
         .warning(refusal.map(|error| format!("Without preview this is refused. {error}")))
+        .warning(device.and_then(|device| device.panel_warning(env)))
         .with_png(Some(env.pictures.png(&frame)))
         .on_device(device.and_then(Device::name)))
 }

@@ -96,10 +96,10 @@ impl Call {
             warnings.append(&mut reply.warnings);
             let (device, work);
             (device, work, job) = match replan()? {
-                Plan::Now(reply) => return Ok(reply),
+                Plan::Now(reply) => return Ok(reply.warning(warnings)),
                 Plan::Later(reply) => {
                     drop(ticket);
-                    return self.run.unless_stopped(reply).await;
+                    return Ok(self.run.unless_stopped(reply).await?.warning(warnings));
                 }
                 Plan::Run(device, work, job) => (device, work, job),
             };

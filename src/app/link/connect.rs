@@ -165,7 +165,7 @@ impl Session {
             .store
             .claim(&claim_name(&found.id))
             .unwrap_or_else(|error| {
-                tracing::warn!(%error, "other processes cannot be kept off the clock");
+                tracing::warn!(%error, "other processes cannot be kept off the device");
                 Box::new(NoClaim)
             });
         let (mut waited, mut last, mut moved_at) = (false, None, Instant::now());
@@ -237,7 +237,7 @@ impl Session {
                 .offload(move |env| store::introduce(&env.store, &id));
             // It serves only to find the clock for a call that does not name it.
             if let Err(error) = noted.await {
-                tracing::warn!(%error, "cannot note the clock");
+                tracing::warn!(%error, "cannot note the device");
             }
         }
         (self.connection.link, self.proven) = (Some(link), true);

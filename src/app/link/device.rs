@@ -134,6 +134,21 @@ impl Device {
             .any(|other| other.is_clock() && other.is(id))
     }
 
+    /// For a call that draws without the radio, if the panel is only a guess.
+    pub fn panel_warning(&self, env: &Env) -> Option<String> {
+        let address = self.id.get()?.address?;
+        let is_stated = self
+            .named
+            .as_ref()
+            .is_some_and(|named| named.panel.is_some())
+            || env.settings.panel != Panel::default();
+        let is_guess = !is_stated && lock(&self.status).connect_count == 0 && self.is_assumed(env);
+        is_guess.then(|| format!(
+            "{address} has not been reached yet, so this is drawn for a {} clock. If it is another device, call device_status once and repeat this.",
+            env.settings.panel.size
+        ))
+    }
+
     /// Whether its address has turned out to be another family's, and so another `Device`'s.
     pub fn is_superseded(&self, env: &Env) -> bool {
         self.id

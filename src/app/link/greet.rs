@@ -5,7 +5,10 @@ use crate::{
     domain::{
         drivers::Facts,
         error::{Error, Result},
+        panel::Panel,
         record::Effect,
+        schema::name_of,
+        settings::NamedClock,
         state::{Battery, State},
     },
     mutex::lock,
@@ -27,6 +30,7 @@ impl Session {
             self.hang_up().await;
             return Err(error);
         }
+        self.warnings.extend(self.unused_settings(panel));
         if effects.is_empty() && panel.is_none() {
             return Ok(());
         }
@@ -46,6 +50,31 @@ impl Session {
                 Err(error)
             }
         }
+    }
+
+    /// A warning if the device's table says something that is not used. A clock tells no panel.
+    fn unused_settings(&self, told: Option<Panel>) -> Option<String> {
+        let NamedClock {
+            name,
+            panel,
+            stated,
+            ..
+        } = self.device.named.as_ref()?;
+        let used = told.or(*panel).unwrap_or(self.env.settings.panel);
+        let (size, inks) = (used.size, name_of(used.palette));
+        let differs = match stated.panel {
+            Some(stated) => stated != used,
+            None => panel.is_some_and(|panel| panel.size != size),
+        };
+        let (keys, advice) = match (differs, told) {
+            (true, Some(_)) => ("`panel` and `inks` are", " Only `model` overrides that."),
+            (true, None) => ("`panel` and `inks` are", ""),
+            (false, None) if stated.model.is_some() => ("`model` is", ""),
+            _ => return None,
+        };
+        Some(format!(
+            "The configured {keys} not used for {name}, which is {size} with inks \"{inks}\".{advice}"
+        ))
     }
 
     /// Puts the lines that override an unknown model into this device's table.

@@ -95,7 +95,7 @@ impl Queue {
         });
         let full = || {
             Error::QueueFull(format!(
-                "{WAITING_RUNS} runs are waiting for this clock, which is the limit"
+                "{WAITING_RUNS} runs are waiting for this device, which is the limit"
             ))
         };
         Ok(Ticket(Arc::new(Place {

@@ -25,7 +25,7 @@ pub struct RunBatch {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Step {
-    /// A tool that uses the clock
+    /// A tool that uses the device
     tool: String,
     arguments: Option<Map<String, Value>>,
 }

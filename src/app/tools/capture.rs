@@ -30,7 +30,7 @@ impl Tool for CaptureScreen {
         name: "capture_screen",
         title: "See the screen",
         description: "The last picture sent, or a slot, as a PNG, with its areas, their text and the recorded \
-            mode. This is the host's record: nothing can be read back from the clock.",
+            mode. This is the host's record: nothing can be read back from the device.",
         example: r#"{"slot": 3}"#,
         annotations: READS,
         reach: Reach::Store,
@@ -146,12 +146,12 @@ fn capture(
         (None, Some(_)) => Some(
             "No copy of the last picture sent is kept: it was not saved, or its slot was deleted.",
         ),
-        (None, None) => Some("This host has sent no picture to this clock."),
+        (None, None) => Some("This host has sent no picture to this device."),
         _ if slot.is_some() || on_show => None,
         _ if is_torn => {
-            Some("A later upload did not finish, so the clock holds part of another picture.")
+            Some("A later upload did not finish, so the device holds part of another picture.")
         }
-        _ => Some("The clock has left picture mode since this picture was sent."),
+        _ => Some("The device has left picture mode since this picture was sent."),
     };
     let (frame, text, areas) = match snapshot {
         Some(Artwork {
@@ -163,7 +163,7 @@ fn capture(
         None => Default::default(),
     };
     let result = Capture {
-        note: "This is the host's record, not a read-back from the clock.",
+        note: "This is the host's record, not a read-back from the device.",
         recorded: Recorded::of(state),
         slots: slot
             .is_none()

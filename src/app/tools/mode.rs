@@ -62,8 +62,10 @@ impl Tool for SetMode {
         if let Meaning::Face(kind, face) = mode.into() {
             capabilities.check_face(kind, face)?;
         }
+        let has_several = capabilities.faces > 1;
         match mode.into() {
             Meaning::Face(kind, None) => context.command(Step {
+                has_several,
                 mode,
                 kind,
                 showing,
@@ -74,7 +76,7 @@ impl Tool for SetMode {
                     kind,
                     face,
                     showing,
-                    has_own_bytes,
+                    assumed: has_several && !has_own_bytes,
                 })
             }),
             _ if showing.is_some() => Err(Error::invalid(
@@ -128,7 +130,7 @@ struct TurnTo {
     kind: FaceKind,
     face: Face,
     showing: Option<Face>,
-    has_own_bytes: bool,
+    assumed: bool,
 }
 
 impl ScreenEdit for TurnTo {
@@ -143,7 +145,7 @@ impl ScreenEdit for TurnTo {
     fn reply(&self, done: Done) -> Reply {
         let face = FaceResult {
             face: done.record.face(self.kind).map(Face::number),
-            assumed: !self.has_own_bytes,
+            assumed: self.assumed,
         };
         Reply::new(ModeResult {
             mode: self.mode,
@@ -156,6 +158,8 @@ impl ScreenEdit for TurnTo {
 
 /// One face further. Such steps are never merged, so it is a command.
 struct Step {
+    /// Whether the device has more than one face of each kind.
+    has_several: bool,
     mode: ModeName,
     kind: FaceKind,
     showing: Option<Face>,
@@ -165,13 +169,13 @@ struct Step {
 impl Command for Step {
     async fn run(&self, session: &mut Session) -> Result<Reply> {
         let Self {
+            has_several,
             mode,
             kind,
             showing,
         } = *self;
         if urgent_card(session)?.is_some() {
             let state = session.state()?;
-            let has_several = session.device.capabilities(&session.env, &state).faces > 1;
             let face = Face::after(showing.or(state.record.face(kind)).filter(|_| has_several));
             return jobs::edit_in(
                 session,
@@ -180,7 +184,7 @@ impl Command for Step {
                     kind,
                     face,
                     showing,
-                    has_own_bytes: false,
+                    assumed: has_several,
                 }),
                 None,
             )
@@ -193,7 +197,7 @@ impl Command for Step {
         presenter::command(session, &Request::Face(kind, WhichFace::Next(1))).await?;
         let face = FaceResult {
             face: session.state()?.record.face(kind).map(Face::number),
-            assumed: true,
+            assumed: has_several,
         };
         Ok(Reply::new(ModeResult {
             mode,

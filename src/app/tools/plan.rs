@@ -33,7 +33,7 @@ use crate::{
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GetPlan {
-    /// An ISO time, such as 2027-02-06T09:00, in the clock's zone unless it has an offset. Default: now
+    /// An ISO time, such as 2027-02-06T09:00, in the device's zone unless it has an offset. Default: now
     at: Option<String>,
 }
 
@@ -260,6 +260,7 @@ pub(super) fn describe(
     let png = frame.map(|frame| env.pictures.png(&frame));
     Ok(Reply::new(result)
         .warning(problem)
+        .warning(png.as_ref().and_then(|_| device.panel_warning(env)))
         .with_png(png)
         .on_device(device.name()))
 }

@@ -40,7 +40,7 @@ fn five() -> f64 {
 impl Tool for ScanDevices {
     const SPEC: Spec = Spec {
         name: "scan_devices",
-        title: "Scan for clocks",
+        title: "Scan for devices",
         description: "List the NRF- clocks in range and, under `others`, devices that are used only if named in `device`. A sleeping clock can take 30 to 60 s to show up. \
             With one clock there is no need to scan: every tool finds it.",
         example: r#"{"timeout": 45}"#,
@@ -119,7 +119,7 @@ async fn scan(core: Arc<Core>, asked: Duration) -> Result<Reply> {
         )
     });
     let none =
-        (devices.is_empty() && others.is_empty()).then(|| format!("No clock was heard. {SLEEP}"));
+        (devices.is_empty() && others.is_empty()).then(|| format!("No device was heard. {SLEEP}"));
     Ok(Reply::new(ScanResult { devices, others })
         .warning(cut_short)
         .warning(none))

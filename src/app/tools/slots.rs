@@ -17,7 +17,10 @@ use crate::{
         },
         error::{Error, Result},
         profile::ModeName,
-        render::layout::{Drawing, Finding},
+        render::{
+            layout::{Drawing, Finding},
+            palette::Palette,
+        },
     },
 };
 
@@ -91,8 +94,9 @@ pub struct SlotResult {
     pub report: Option<Vec<Finding>>,
     /// `None` if it is kept as the screen.
     pub slot: Option<SlotId>,
-    pub bytes_bw: usize,
-    pub bytes_red: usize,
+    /// Both are `None` for a panel with other inks, which has no such planes.
+    pub bytes_bw: Option<usize>,
+    pub bytes_red: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub areas: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,11 +112,16 @@ impl SlotResult {
             panel.size.pixels() / 8,
             SlotId::of(&done.change.card).is_some(),
         );
+        let (bytes_bw, bytes_red) = match panel.palette {
+            Palette::Mono => (Some(plane), Some(0)),
+            Palette::Red => (Some(plane), Some(plane)),
+            _ => (None, None),
+        };
         let names = card.map_or_else(Vec::new, |card| card.area_names());
         Self {
             slot: (done.change.card != SCREEN).then_some(slot),
-            bytes_bw: plane,
-            bytes_red: if panel.palette.has_colour() { plane } else { 0 },
+            bytes_bw,
+            bytes_red,
             areas: (done.change.area().is_some() || !names.is_empty())
                 .then(|| names.into_iter().map(Into::into).collect()),
             saved: done.saved.map(|saved| saved && in_slot),

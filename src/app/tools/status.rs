@@ -1,4 +1,4 @@
-//! Asking after a clock, and letting it go.
+//! Asking after a device, and letting it go.
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
@@ -34,7 +34,7 @@ pub struct DeviceStatus {
 impl Tool for DeviceStatus {
     const SPEC: Spec = Spec {
         name: "device_status",
-        title: "Check the clock",
+        title: "Check the device",
         description: "The link, the panel's size and inks, what it `can` do and the recorded mode; after connecting, also model, firmware and battery.",
         example: r#"{"connect": false}"#,
         annotations: READS,
@@ -86,7 +86,7 @@ struct Status<'a> {
     choice: Choice<'a>,
 }
 
-/// What the host believes the clock to show.
+/// What the host believes the device to show.
 #[derive(Serialize)]
 pub struct Recorded {
     mode: Option<Mode>,
@@ -156,7 +156,7 @@ pub struct Disconnect {}
 impl Tool for Disconnect {
     const SPEC: Spec = Spec {
         name: "disconnect",
-        title: "Free the clock",
+        title: "Free the device",
         description: "Close the link, after any calls ahead, so that a phone can connect. The next call reconnects.",
         example: "{}",
         annotations: SETS,

@@ -69,7 +69,7 @@ impl Declaration {
         }
         if reach != Reach::Host {
             schema["properties"]["device"] = json!({
-                "description": "Which clock, if there are several: name or address",
+                "description": "Name or address, if there are several",
                 "type": "string",
             });
         }
@@ -189,7 +189,7 @@ impl Table {
             {
                 return Err(Error::invalid(
                     "device",
-                    "a batch runs on one clock; name it on the batch",
+                    "a batch runs on one device; name it on the batch",
                 ));
             }
         }
@@ -197,7 +197,7 @@ impl Table {
             Plan::Run(_, _, job) => Ok((spec.name, job)),
             _ => Err(Error::invalid(
                 "tool",
-                "with these arguments it does not use the clock; call it by itself",
+                "with these arguments it does not use the device; call it by itself",
             )),
         }
     }

@@ -56,6 +56,9 @@ struct TimeResult {
     local_time: Option<String>,
     tz: String,
     tz_source: ZoneSource,
+    /// Only ever false, for a device that cannot take the time just now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sent: Option<bool>,
 }
 
 /// With the zone that the call gave, if any.
@@ -76,6 +79,7 @@ impl Command for TellTime {
                 .map(|time| format!("{:.0}", setup.zone.rules.to_datetime(time))),
             tz: setup.zone.name.clone(),
             tz_source: setup.zone_source,
+            sent: report.time.is_none().then_some(false),
         };
         let remembered = session.update(move |_, state| {
             setup.remember_zone(state);

@@ -36,9 +36,9 @@ pub struct Spec {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
     Host,
-    /// Reads what the host keeps for a clock: `device`.
+    /// Reads what the host keeps for a device: `device`.
     Store,
-    /// Takes a turn with a clock: `device` and `block`.
+    /// Takes a turn with a device: `device` and `block`.
     Clock,
 }
 

@@ -26,7 +26,7 @@ async fn a_process_that_keeps_the_clock_is_named() {
     let failure = owner.sibling().fail("set_time", json!({})).await;
     assert_eq!(
         (failure.code, &*failure.message),
-        (Code::BleError, "another process kept the clock for 120 s")
+        (Code::BleError, "another process kept the device for 120 s")
     );
 }
 

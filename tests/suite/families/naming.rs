@@ -3,11 +3,16 @@
 use ppclock::{
     adapters::fake::{FakeFirmware, epd_nrf5::Tag},
     app::Server,
-    domain::error::Code,
+    domain::{
+        error::Code,
+        panel::{Panel, Stated},
+        settings::NamedClock,
+    },
 };
 use serde_json::json;
 
-use super::{ADDRESS, Bench, upload, wait};
+use super::{ADDRESS, Bench, id, upload, wait};
+use crate::rig::warns;
 
 fn by_address(model: &str) -> Bench {
     Bench::with(model, |setup| {
@@ -145,4 +150,52 @@ async fn a_slot_saved_while_a_bare_address_is_first_heard_is_kept() {
     assert_eq!(first.await.error, None);
     bench.rig.ok("set_mode", json!({"mode": "image1"})).await;
     bench.check_shows(&bench.picture(1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn drawing_for_an_address_that_was_never_reached_warns_until_it_is() {
+    let bench = by_address("07");
+    let calls = [
+        ("show", json!({"content": "Hello", "preview": true})),
+        ("show", json!({"content": "Lunch", "during": "20:00-21:00"})),
+        ("get_plan", json!({"at": "2027-01-03T20:30"})),
+        (
+            "render_template",
+            json!({"name": "memo", "payload": {"text": "Hi"}, "slot": 1, "show": false}),
+        ),
+    ];
+    for is_guess in [true, false] {
+        for (tool, arguments) in calls.clone() {
+            let data = bench.rig.ok(tool, arguments).await;
+            assert_eq!(
+                warns(&data, "drawn for a 400x300 clock"),
+                is_guess,
+                "{data}"
+            );
+        }
+        bench.rig.ok("device_status", json!({})).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_configured_panel_that_the_device_belies_is_reported() {
+    for (model, is_belied) in [("03", false), ("04", true), ("07", true)] {
+        let bench = Bench::with(model, |setup| {
+            setup.settings.clocks.push(NamedClock {
+                name: "hall".into(),
+                id: id(),
+                panel: None,
+                stated: Stated {
+                    model: None,
+                    panel: Some(Panel::default()),
+                },
+                orientation: None,
+                lang: None,
+                zone: None,
+            })
+        });
+        let preview = json!({"content": "Hello", "preview": true});
+        let data = bench.rig.ok("show", preview).await;
+        assert_eq!(warns(&data, "not used for hall"), is_belied, "{data}");
+    }
 }

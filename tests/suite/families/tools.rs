@@ -12,7 +12,7 @@ use ppclock::{
 };
 use serde_json::{Value, json};
 
-use super::{ADDRESS, pattern, wait};
+use super::{ADDRESS, Bench, pattern, wait};
 use crate::rig::{DECODER, Rig, source};
 
 /// All but our clock.
@@ -138,4 +138,45 @@ async fn the_doctor_names_the_family_and_draws_nothing() {
         assert!(outcome.data["checks"].to_string().contains(driver.family()));
         assert_eq!(fake.device().firmware.picture(), None);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn planes_are_counted_only_for_a_panel_that_has_them() {
+    for (model, expected) in [
+        ("01", json!([15000, 0])),
+        ("03", json!([15000, 15000])),
+        ("05", json!([null, null])),
+    ] {
+        let data = Bench::new(model).show(1).await;
+        assert_eq!(json!([data["bytes_bw"], data["bytes_red"]]), expected);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_only_face_of_its_kind_is_not_assumed() {
+    let bench = Bench::new("03");
+    for mode in ["clock1", "calendar"] {
+        let data = bench.rig.ok("set_mode", json!({"mode": mode})).await;
+        assert_eq!(json!([data["face"], data["assumed"]]), json!([1, false]));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_time_that_was_not_sent_says_so() {
+    let bench = Bench::new("03");
+    bench.show(1).await;
+    assert_eq!(bench.rig.ok("set_time", json!({})).await["sent"], false);
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_is_said_of_a_tag_does_not_call_it_a_clock() {
+    let bench = Bench::new("03");
+    let sent = bench.show(1).await;
+    let doctor = bench.rig.app.doctor(None, None, None).await;
+    bench.rig.ok("disconnect", json!({})).await;
+    bench.tag.device().behaviour.sleep = std::time::Duration::from_secs(3600);
+    let failed = bench.rig.call("show", json!({"content": "Hi"})).await;
+    assert!(failed.error.is_some());
+    let said = json!([sent, doctor.data["checks"], failed]).to_string();
+    assert!(!said.contains("clock"), "{said}");
 }
