@@ -1,8 +1,8 @@
 //! JSON schemas that every MCP client accepts, and the reading of values by them.
 //!
-//! Clients reject or mangle references, unions and formats, so a schema here is inlined
-//! and gives each property one type. Some clients send numbers and objects as strings, so
-//! a value is first brought to the type that its schema names.
+//! Clients reject or mangle references, lists of types and formats, so a schema here is inlined
+//! and gives each property one type, or an `anyOf` that starts with a string. Some clients send
+//! numbers and objects as strings, so a value is first brought to the type that its schema names.
 
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -66,6 +66,13 @@ pub fn parse<T: DeserializeOwned>(schema: &Value, mut value: Value, path: &str) 
 
 /// Brings `value` to the types that `schema` names, and checks it. Null counts as absent.
 pub fn conform(schema: &Value, value: &mut Value, path: &str) -> Result<()> {
+    if let Some(text) = schema["anyOf"].get(0) {
+        // Whoever reads a list or an object knows better what is wrong with it.
+        return match value {
+            Value::Array(_) | Value::Object(_) => Ok(()),
+            _ => conform(text, value, path),
+        };
+    }
     let Some(kind) = schema["type"].as_str() else {
         return Ok(());
     };
@@ -188,6 +195,9 @@ fn choose(schema: &Value, text: &mut String) -> bool {
 
 /// What a schema allows, in words.
 pub fn takes(schema: &Value) -> String {
+    if let Some(forms) = schema["anyOf"].as_array() {
+        return forms.iter().map(takes).collect::<Vec<_>>().join(" or ");
+    }
     if let Some(choices) = schema["enum"].as_array() {
         let names: Vec<_> = choices.iter().filter_map(Value::as_str).collect();
         return format!("one of {}", names.join(", "));

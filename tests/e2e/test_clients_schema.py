@@ -97,6 +97,16 @@ def test_the_list_of_tools_fits_and_is_small(client):
         assert len(json.dumps(tool["inputSchema"])) < 4000, tool["name"]
 
 
+def test_a_client_that_validates_may_pass_a_card_as_json(client):
+    tools = client.result("ListToolsResult", "tools/list")["tools"]
+    schema = next(tool["inputSchema"] for tool in tools if tool["name"] == "show")
+    for content in ["Hi", {"markdown": "Hi"}, ["One", {"markdown": "Two"}]]:
+        arguments = {"content": content, "area": "a", "rect": [0, 0, 200, 100], "preview": True}
+        jsonschema.validate(arguments, schema)
+        result = client.result("CallToolResult", "tools/call", name="show", arguments=arguments)
+        assert not result["isError"], result
+
+
 def test_errors_and_batches_fit(client):
     assert "error" in client.ask("absent")
     assert "error" in client.ask("tools/call", name="absent")

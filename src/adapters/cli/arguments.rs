@@ -98,6 +98,7 @@ fn argument(id: String, name: &str, property: &Value) -> Arg {
         Some("integer" | "number") if !property["maximum"].is_null() => {
             help.push(format!("Takes {}", schema::takes(property)))
         }
+        _ if name == "content" => help.push("@FILE reads a file, and - stdin".into()),
         _ if input::reads_stdin(name) => help.push("- reads stdin".into()),
         _ => {}
     }
@@ -115,7 +116,7 @@ fn argument(id: String, name: &str, property: &Value) -> Arg {
             .ignore_case(true),
         // An offset such as -05:00 is no flag, and nor is a list in Markdown.
         None => arg.allow_hyphen_values(
-            name == "tz" || (name == "content" && property["type"] == "string"),
+            name == "tz" || (name == "content" && property["type"] != "object"),
         ),
     }
 }

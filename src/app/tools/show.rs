@@ -2,7 +2,7 @@
 
 use std::{str::FromStr, time::Duration};
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -39,7 +39,7 @@ pub struct Show {
     /// Markdown (==words== are red), or JSON: {"calendar": ICS URL}, {"weather": place}, {"feed": URL},
     /// {"picture": path, URL or folder for a slideshow}, {"template": name, "payload": …}, {"layout": …},
     /// {"face": "clock2"}, {"data": {"t": JSON URL}, "markdown": "# {{ t.state }}"}, or a list of these as pages
-    #[schemars(with = "String")]
+    #[schemars(schema_with = "content_schema")]
     content: Value,
     /// The same name changes the card. Without it a timed or urgent card gets a fresh one
     name: Option<String>,
@@ -53,7 +53,8 @@ pub struct Show {
     /// Change only this named part of the card, and leave the rest to others
     area: Option<String>,
     /// The area's place: top, bottom, left, right, top-left and so on, or [x, y, w, h]. Default: its own, or free room
-    #[schemars(with = "Option<String>")]
+    #[serde(default)]
+    #[schemars(schema_with = "rect_schema")]
     rect: Option<Value>,
     /// Start an existing card again. Default: true, but false for an area
     front: Option<bool>,
@@ -76,6 +77,18 @@ pub struct Show {
     pub(super) lang: Option<Lang>,
 }
 
+fn content_schema(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"anyOf": [
+        {"type": "string"},
+        {"type": "object"},
+        {"type": "array", "items": {"anyOf": [{"type": "string"}, {"type": "object"}]}},
+    ]})
+}
+
+fn rect_schema(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "integer"}}]})
+}
+
 impl Tool for Show {
     const SPEC: Spec = Spec {
         name: "show",
@@ -91,7 +104,6 @@ impl Tool for Show {
         },
         reach: Reach::Clock,
     };
-    const TEXT_OR_JSON: &[&str] = &["content", "rect"];
 
     fn plan(self, context: &Context) -> Result<Plan> {
         let timing = self.timing()?;

@@ -34,7 +34,6 @@ pub enum Group {
 pub struct Declaration {
     spec: Spec,
     group: Group,
-    text_or_json: &'static [&'static str],
     schema: fn() -> Value,
     plan: fn(Value, &Context) -> Result<Plan>,
 }
@@ -43,7 +42,6 @@ pub fn declare<T: Tool>(group: Group) -> Declaration {
     Declaration {
         spec: T::SPEC,
         group,
-        text_or_json: T::TEXT_OR_JSON,
         schema: schema::of::<T>,
         plan: |arguments, context| {
             let tool: T = serde_json::from_value(arguments)
@@ -206,19 +204,7 @@ impl Table {
         if arguments.is_null() {
             arguments = json!({});
         }
-        let mut set_aside = Vec::new();
-        for &name in self.declarations[index].text_or_json {
-            if let Some(value) = arguments
-                .get_mut(name)
-                .filter(|value| value.is_object() || value.is_array())
-            {
-                set_aside.push((name, std::mem::replace(value, "".into())));
-            }
-        }
         schema::conform(&self.infos[index].schema, &mut arguments, "")?;
-        for (name, value) in set_aside {
-            arguments[name] = value;
-        }
         let mut take = |key| arguments.as_object_mut()?.swap_remove(key);
         let device =
             take("device").and_then(|device| device.as_str().map(|name| name.trim().to_owned()));

@@ -15,9 +15,6 @@ use crate::{
 /// Implemented by the type of a tool's arguments, whose field comments describe them.
 pub trait Tool: DeserializeOwned + JsonSchema {
     const SPEC: Spec;
-    /// Arguments that take JSON as well as text. Clients want one type for each, so the schema
-    /// calls them strings.
-    const TEXT_OR_JSON: &[&str] = &[];
 
     /// Checks the arguments and says what to do. It must be quick.
     fn plan(self, context: &Context) -> Result<Plan>;

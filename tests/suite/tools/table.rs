@@ -28,6 +28,10 @@ fn the_core_surface_is_exactly_the_13_and_always_waits() {
 #[test]
 fn every_schema_is_flat_and_its_example_fits_it() {
     fn assert_flat(schema: &Value) {
+        if let Some(forms) = schema["anyOf"].as_array() {
+            assert_eq!(forms[0]["type"], "string");
+            return forms.iter().for_each(assert_flat);
+        }
         let known = [
             "type",
             "description",

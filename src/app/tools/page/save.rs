@@ -28,7 +28,6 @@ pub struct SaveCard {
 
 impl Tool for SaveCard {
     const SPEC: Spec = Show::SPEC;
-    const TEXT_OR_JSON: &[&str] = Show::TEXT_OR_JSON;
 
     fn plan(mut self, context: &Context) -> Result<Plan> {
         self.show.existing = match self.beside {
