@@ -2,8 +2,10 @@
 
 use std::{io, path::Path};
 
+use crate::ports::Launched;
+
 #[cfg(unix)]
-pub fn spawn(program: &Path, arguments: &[String]) -> io::Result<()> {
+pub fn spawn(program: &Path, arguments: &[String]) -> io::Result<Launched> {
     use std::{
         os::unix::process::CommandExt,
         process::{Command, Stdio},
@@ -19,13 +21,13 @@ pub fn spawn(program: &Path, arguments: &[String]) -> io::Result<()> {
         .spawn()?;
     // A child that nobody waits for would stay in the process table.
     std::thread::spawn(move || child.wait());
-    Ok(())
+    Ok(Launched::Detached)
 }
 
 /// The standard library would let the child inherit our pipes, whose readers would then wait for
 /// it to end.
 #[cfg(windows)]
-pub fn spawn(program: &Path, arguments: &[String]) -> io::Result<()> {
+pub fn spawn(program: &Path, arguments: &[String]) -> io::Result<Launched> {
     use winsafe::{
         CreateProcess, STARTUPINFO,
         co::{CREATE, STARTF},
@@ -50,10 +52,9 @@ pub fn spawn(program: &Path, arguments: &[String]) -> io::Result<()> {
             &mut startup,
         )
     };
-    // A job may forbid leaving it. The child then lives as long as the job does.
     create(CREATE::BREAKAWAY_FROM_JOB)
-        .or_else(|_| create(CREATE::NoValue))
-        .map(drop)
+        .map(|_| Launched::Detached)
+        .or_else(|_| create(CREATE::NoValue).map(|_| Launched::InJob))
         .map_err(|error| io::Error::from_raw_os_error(error.raw().cast_signed()))
 }
 

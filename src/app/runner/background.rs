@@ -7,6 +7,7 @@ use tokio::time::{Instant, sleep};
 use crate::{
     app::{env::Env, link::Device, store::Role},
     domain::{error::Result, state::State},
+    ports::Launched,
 };
 
 /// How long a new process may take to make itself known.
@@ -41,7 +42,8 @@ pub async fn ensure_background(env: &Arc<Env>, device: &Device) -> Option<String
     if let Some(error) = env.store.unwritten(device.id.get()) {
         return warning(format!("No other process can see the card ({error})"));
     }
-    if let Ok(Err(error)) = env.offload(|env| Ok(env.launcher.start_background())).await {
+    let launched = env.offload(|env| Ok(env.launcher.start_background())).await;
+    if let Ok(Err(error)) = launched {
         return warning(format!(
             "The background process could not be started ({error})"
         ));
@@ -53,7 +55,11 @@ pub async fn ensure_background(env: &Arc<Env>, device: &Device) -> Option<String
         }
         sleep(Duration::from_millis(5)).await;
     }
-    None
+    matches!(launched, Ok(Ok(Launched::InJob))).then(|| {
+        "Windows keeps the background process in this program's job, so the cards may stop changing when \
+         that ends. `ppclock autostart on` keeps them going."
+            .into()
+    })
 }
 
 /// Tells it to end. Returns whether there was one.

@@ -155,6 +155,6 @@ fn this_account() -> Result<Autostart> {
     Ok(Autostart {
         manager,
         folder: Folder(state.join("autostart")),
-        detach: detach::spawn,
+        detach: |program, arguments| detach::spawn(program, arguments).map(drop),
     })
 }

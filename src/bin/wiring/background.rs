@@ -6,7 +6,7 @@ use clap::Parser;
 use ppclock::{
     adapters::{detach, signals::stop_requested},
     app::{Server, Surface},
-    ports::{Launcher, Toolbox},
+    ports::{Launched, Launcher, Toolbox},
 };
 
 use super::ClockFlags;
@@ -20,12 +20,12 @@ const RUN: &str = "--background";
 pub struct OwnProgram(pub Vec<String>);
 
 impl Launcher for OwnProgram {
-    fn start_background(&self) -> io::Result<()> {
+    fn start_background(&self) -> io::Result<Launched> {
         start(DETACH, &self.0)
     }
 }
 
-fn start(first: &str, flags: &[String]) -> io::Result<()> {
+fn start(first: &str, flags: &[String]) -> io::Result<Launched> {
     detach::spawn(&env::current_exe()?, &[&[first.to_owned()], flags].concat())
 }
 

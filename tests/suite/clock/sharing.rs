@@ -2,11 +2,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use ppclock::{app::Server, domain::error::Code};
+use ppclock::{app::Server, domain::error::Code, ports::Launched};
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
-use crate::rig::{Memory, Rig, frame_of};
+use crate::rig::{Memory, Rig, frame_of, warns};
 
 #[tokio::test(start_paused = true)]
 async fn an_idle_owner_lets_go_within_a_second() {
@@ -89,4 +89,31 @@ async fn a_call_keeps_its_link_for_the_idle_timeout_and_the_runner_not_at_all() 
     sleep(Duration::from_secs(320)).await;
     assert_eq!(rig.screen(), beneath);
     assert!(!rig.clock.device().is_connected());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_background_process_that_cannot_leave_its_job_is_reported() {
+    for launched in [Launched::Detached, Launched::InJob] {
+        let rig = Rig::new();
+        *rig.world.launched.lock().unwrap() = Some(launched);
+        let (shown, background) = (
+            rig.call("show", json!({"content": "Hi", "for": "1h"})),
+            rig.sibling(),
+        );
+        while rig
+            .world
+            .launches
+            .load(std::sync::atomic::Ordering::Relaxed)
+            == 0
+        {
+            sleep(Duration::from_millis(100)).await;
+        }
+        background.app.run_plan(Server::Background);
+        let data = shown.await.data.into();
+        assert_eq!(
+            warns(&data, "autostart"),
+            launched == Launched::InJob,
+            "{data}"
+        );
+    }
 }

@@ -33,7 +33,7 @@ use ppclock::{
         },
         settings::Settings,
     },
-    ports::{Call, Caller, Host, Launcher, Outcome, Pictures, Radio, Store, Toolbox},
+    ports::{Call, Caller, Host, Launched, Launcher, Outcome, Pictures, Radio, Store, Toolbox},
 };
 use serde_json::Value;
 use tokio::time::Instant;
@@ -111,6 +111,7 @@ impl Rig {
             clock,
             web: Arc::default(),
             launches: AtomicUsize::new(0),
+            launched: Mutex::default(),
             jitter: Mutex::default(),
             start: Mutex::new((setup.start.parse().unwrap(), Instant::now())),
             zone: TimeZone::get(setup.host_zone).unwrap(),
@@ -245,6 +246,8 @@ pub struct World {
     pub web: Arc<Web>,
     /// How often a background process was asked for. None ever starts.
     pub launches: AtomicUsize,
+    /// What a launch claims; without it, it fails.
+    pub launched: Mutex<Option<Launched>>,
     /// With it, offloaded work is done after a random while, and not inline.
     pub jitter: Mutex<Option<fastrand::Rng>>,
     start: Mutex<(Timestamp, Instant)>,
@@ -259,9 +262,12 @@ impl World {
 }
 
 impl Launcher for World {
-    fn start_background(&self) -> std::io::Result<()> {
+    fn start_background(&self) -> std::io::Result<Launched> {
         self.launches.fetch_add(1, Ordering::Relaxed);
-        Err(std::io::Error::other("this is a test"))
+        self.launched
+            .lock()
+            .unwrap()
+            .ok_or(std::io::Error::other("this is a test"))
     }
 }
 
