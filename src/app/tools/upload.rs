@@ -22,7 +22,7 @@ use crate::{
         render::{
             decoder::Source,
             layout::Drawing,
-            picture::{self, Algo, Fit, PictureOptions, Versions},
+            picture::{self, PictureOptions, Versions},
         },
     },
     ports::Annotations,
@@ -34,30 +34,8 @@ pub struct UploadImage {
     source: String,
     /// Default: 0, unless something was saved there by name
     slot: Option<SlotId>,
-    /// The dithering; dbs is the finest
-    #[serde(default)]
-    algo: Algo,
-    #[serde(default)]
-    fit: Fit,
-    /// Bring out a dim or flat photo
-    #[serde(default)]
-    enhance: bool,
-    /// Where black turns white; higher is darker
-    threshold: Option<u8>,
-    /// How much of the dithering error spreads
-    #[schemars(range(min = 0, max = 1))]
-    diffusion: Option<f32>,
-    /// A factor; 1 changes nothing
-    #[schemars(range(min = 0, max = 4))]
-    brightness: Option<f32>,
-    /// A factor; 1 changes nothing
-    #[schemars(range(min = 0, max = 4))]
-    contrast: Option<f32>,
-    /// A factor; 1 changes nothing
-    #[schemars(range(min = 0, max = 4))]
-    saturation: Option<f32>,
-    /// Degrees clockwise
-    rotate: Option<f64>,
+    #[serde(flatten)]
+    options: PictureOptions,
     /// Allow dropping the slot's areas
     #[serde(default)]
     replace: bool,
@@ -83,15 +61,7 @@ impl Tool for UploadImage {
         let Self {
             source,
             slot,
-            algo,
-            fit,
-            enhance,
-            threshold,
-            diffusion,
-            brightness,
-            contrast,
-            saturation,
-            rotate,
+            mut options,
             replace,
             output,
         } = self;
@@ -105,7 +75,7 @@ impl Tool for UploadImage {
             };
             let size = drawer.setup.screen.size();
             let drawn = drawer.draw(move |env, renderer| {
-                let gamma = renderer.options.gamma;
+                options.gamma = renderer.options.gamma;
                 let request = picture::Request {
                     source: fetched
                         .as_deref()
@@ -113,18 +83,7 @@ impl Tool for UploadImage {
                     name: "source",
                     size,
                     palette: renderer.palette,
-                    options: &PictureOptions {
-                        algo,
-                        fit,
-                        enhance,
-                        threshold,
-                        diffusion,
-                        brightness,
-                        contrast,
-                        saturation,
-                        rotate,
-                        gamma,
-                    },
+                    options: &options,
                     cancel: &renderer.cancel,
                 };
                 let (picture, warnings) = picture::draw(renderer.pictures, request, versions)?;
