@@ -52,7 +52,7 @@ pub fn call(
                     job,
                     replan,
                 )?;
-                attend(core.clone(), device, run, block)
+                wait_for_run(core.clone(), device, run, block)
             }
         })
     });
@@ -94,7 +94,7 @@ pub fn call_for_page(
 }
 
 /// Waits for a run on the caller's behalf, and stops it if the caller goes away.
-fn attend(
+fn wait_for_run(
     core: Arc<Core>,
     device: Arc<Device>,
     run: Arc<Run>,
@@ -114,15 +114,20 @@ fn attend(
         };
         let outcome = match finished {
             Some(outcome) => outcome,
-            None => hand_out(&core, &device, &run, block).await,
+            None => answer_with_run(&core, &device, &run, block).await,
         };
         abandoned.disarm();
         outcome
     })
 }
 
-/// Answers with the run instead of its result.
-async fn hand_out(core: &Arc<Core>, device: &Device, run: &Arc<Run>, waited: bool) -> Outcome {
+/// For a caller who cannot wait for its result.
+async fn answer_with_run(
+    core: &Arc<Core>,
+    device: &Device,
+    run: &Arc<Run>,
+    waited: bool,
+) -> Outcome {
     run.detach();
     let goes_on = match core.surface {
         Surface::Core { .. } => {
@@ -136,7 +141,7 @@ async fn hand_out(core: &Arc<Core>, device: &Device, run: &Arc<Run>, waited: boo
         .describe()
         .on_device(device.name())
         .warning((waited && !run.is_over()).then_some(goes_on));
-    // A task of its own, so that a caller who leaves cannot cut the two notes apart.
+    // A task of its own, so that the run's end is noted even if the caller leaves now.
     let (noted, first_note) = tokio::sync::oneshot::channel();
     let (task_core, task_run) = (core.clone(), run.clone());
     core.env.tasks.spawn(async move {

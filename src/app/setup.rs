@@ -7,6 +7,7 @@ use super::env::Env;
 use crate::domain::{
     caller::Caller,
     cancel::Cancel,
+    cards::{Card, Due, Layer},
     panel::Screen,
     render::{lang::Lang, layout::Renderer, picture::PictureOptions},
     settings::NamedClock,
@@ -91,6 +92,16 @@ impl Setup {
     pub fn remember(&self, state: &mut State) {
         state.screen = self.screen;
         self.remember_zone(state);
+    }
+
+    /// The parts of a card, each where it lies when the card has the screen to itself.
+    pub fn layers(&self, card: Option<&Card>) -> Vec<Layer> {
+        Due::of(
+            card.into_iter().cloned().collect(),
+            false,
+            self.screen.size(),
+        )
+        .layers
     }
 
     pub fn renderer<'a>(&self, env: &'a Env, caller: &'a Caller, cancel: &Cancel) -> Renderer<'a> {

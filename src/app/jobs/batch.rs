@@ -77,10 +77,7 @@ pub(super) async fn check_job(env: &Arc<Env>, device: &Arc<Device>, job: &Job) -
     })
 }
 
-pub(super) async fn run_batch(
-    session: &mut Session,
-    steps: &[(&'static str, Job)],
-) -> Result<Reply> {
+async fn run_batch(session: &mut Session, steps: &[(&'static str, Job)]) -> Result<Reply> {
     let (_, _, old) = outlook(&session.env, Some(&session.device))?;
     let (mut results, mut warnings, mut error) = (Vec::new(), Vec::new(), None);
     for (index, &(tool, ref job)) in steps.iter().enumerate() {
@@ -92,8 +89,11 @@ pub(super) async fn run_batch(
             });
             continue;
         }
-        let mut reply =
-            Reply::or_failure(run_step(session, job, &old).await.map_err(in_step(index)));
+        let mut reply = Reply::or_failure(
+            run_in(session, job, Some(&old))
+                .await
+                .map_err(in_step(index)),
+        );
         reply.warnings.append(&mut session.warnings);
         warnings.extend(
             reply
@@ -112,11 +112,12 @@ pub(super) async fn run_batch(
     Ok(reply)
 }
 
-async fn run_step(session: &mut Session, job: &Job, old: &Cards) -> Result<Reply> {
+/// In a session that is open already. For a step, `old` is the cards before its batch.
+pub(super) async fn run_in(session: &mut Session, job: &Job, old: Option<&Cards>) -> Result<Reply> {
     session.run.check()?;
     match job {
         Job::Command(command) => command.run(session).await,
-        Job::Edit(edit) => edit_in(session, edit.clone(), Some(old)).await,
-        Job::Batch(_) => Err(Error::invalid("tool", "cannot be a batch")),
+        Job::Edit(edit) => edit_in(session, edit.clone(), old).await,
+        Job::Batch(steps) => Box::pin(run_batch(session, steps)).await,
     }
 }

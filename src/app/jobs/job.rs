@@ -15,7 +15,7 @@ use crate::{
     },
     domain::{
         cancel::Cancel,
-        cards::{Artwork, Cards, Change, Due},
+        cards::{Artwork, Cards, Change},
         error::{Result, quote},
         record::Record,
         render::{
@@ -106,8 +106,7 @@ pub struct Done {
 impl Done {
     /// Adds a finding for each area that the changed one overlaps.
     pub fn note_overlaps(&mut self) {
-        let card = self.after.get(&self.change.card).cloned();
-        let layers = Due::of(card.into_iter().collect(), false, self.setup.screen.size()).layers;
+        let layers = self.setup.layers(self.after.get(&self.change.card));
         for (index, top) in layers.iter().enumerate() {
             for below in layers[..index]
                 .iter()

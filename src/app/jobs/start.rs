@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    batch::{check_job, run_batch},
+    batch::{check_job, run_in},
     edit::StagedEdit,
     job::{Job, Plan, Preparing, Replan, ScreenEdit},
 };
@@ -21,8 +21,9 @@ use crate::{
     mutex::lock,
 };
 
-/// One each for the family, the panel and a panel that has changed, and the last for the work.
-const REPLANS: usize = 4;
+/// A call is planned again when it learns the family, the panel, and that the panel has changed.
+/// The fourth plan does the work.
+const PLANS: usize = 4;
 
 /// Queues a job, which from then on runs by itself.
 pub fn start(
@@ -38,18 +39,18 @@ pub fn start(
     runs.add(run.clone());
     lock(&device.runs).push(run.clone());
     let (runs, run) = (runs.clone(), run.clone());
-    // It holds the arguments, which may be large.
-    let is_settled = device.id.get().is_none_or(ClockId::is_clock) && !device.is_assumed(env);
-    let replan = (!is_settled).then_some(replan);
-    let mut turn = Call {
+    // `replan` holds the arguments, which may be large, and a known clock never needs it.
+    let is_known_clock = device.id.get().is_none_or(ClockId::is_clock) && !device.is_assumed(env);
+    let replan = (!is_known_clock).then_some(replan);
+    let mut call = Call {
         env: env.clone(),
         device,
         run: run.clone(),
     };
     env.tasks.spawn(async move {
         let mut reply =
-            Reply::or_failure(guard_future(turn.see_through(ticket, job, replan)).await);
-        let Call { env, device, .. } = &turn;
+            Reply::or_failure(guard_future(call.run_and_replan(ticket, job, replan)).await);
+        let Call { env, device, .. } = &call;
         if let Some(error) = env.store.unwritten(device.id.get()) {
             reply
                 .warnings
@@ -81,15 +82,15 @@ struct Call {
 
 impl Call {
     /// The call keeps its place in the queue while it is planned again.
-    async fn see_through(
+    async fn run_and_replan(
         &mut self,
         mut ticket: Ticket,
         mut job: Preparing,
         replan: Option<Replan>,
     ) -> Result<Reply> {
         let (relearnt, mut warnings) = (Some(Error::Relearnt.into()), Vec::new());
-        for _ in 0..REPLANS {
-            let mut reply = Reply::or_failure(self.carry_out(ticket.clone(), job).await);
+        for _ in 0..PLANS {
+            let mut reply = Reply::or_failure(self.run_once(ticket.clone(), job).await);
             let Some(replan) = replan.as_ref().filter(|_| reply.error == relearnt) else {
                 return Ok(reply.warning(warnings));
             };
@@ -112,7 +113,7 @@ impl Call {
         Err(Error::Relearnt)
     }
 
-    async fn carry_out(&self, ticket: Ticket, job: Preparing) -> Result<Reply> {
+    async fn run_once(&self, ticket: Ticket, job: Preparing) -> Result<Reply> {
         let job = self.run.unless_stopped(job).await?;
         let must_wait = match &job {
             Job::Edit(_) => !ticket.may_stage(),
@@ -136,12 +137,7 @@ impl Call {
         let replied = guard_future(async {
             check_job(&self.env, &self.device, &job).await?;
             self.run.start();
-            self.run.check()?;
-            match &job {
-                Job::Command(command) => command.run(&mut session).await,
-                Job::Batch(steps) => run_batch(&mut session, steps).await,
-                Job::Edit(_) => unreachable!("an edit has returned above"),
-            }
+            run_in(&mut session, &job, None).await
         });
         let reply = Reply::or_failure(replied.await);
         Ok(end(session, reply).await)

@@ -1,30 +1,22 @@
-//! Getting a link: finding the device, waiting out other processes and its sleep, binding.
+//! Getting a link: claiming the device, dialling until it answers, and binding it.
 
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep, sleep_until, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::session::{Found, Session};
 use crate::{
-    app::{env::Env, store},
+    app::store,
     domain::{
         cards::label,
         error::{Error, Result},
         identity::{ClockId, Sighting},
-        state::State,
     },
     mutex::lock,
-    ports::{Claim, Link, Phase, Purpose},
+    ports::{Link, Phase, Purpose},
 };
 
-const SCAN_POLL: Duration = Duration::from_millis(100);
-const LISTEN_POLL: Duration = Duration::from_secs(1);
-const CLAIM_POLL: Duration = Duration::from_millis(50);
 const REDIAL: Duration = Duration::from_millis(250);
-/// How long to listen for a second clock before binding the first.
-const LOOK_AROUND: Duration = Duration::from_secs(2);
-/// How long another process may take over one sending, however short our own timeout.
-const SENDING: Duration = Duration::from_secs(120);
 /// Windows can finish discovery with characteristics missing, so one miss proves nothing.
 const FOREIGN_AFTER: u32 = 3;
 
@@ -34,23 +26,6 @@ const SILENCE: &str = if cfg!(windows) {
 } else {
     "No Bluetooth device at all was heard, so the scan may be dead."
 };
-
-/// Stands in where the store cannot even hold a lock.
-struct NoClaim;
-
-impl Claim for NoClaim {
-    fn try_take(&mut self) -> Result<bool> {
-        Ok(true)
-    }
-
-    fn is_wanted(&self) -> bool {
-        false
-    }
-}
-
-fn claim_name(id: &ClockId) -> String {
-    format!("{}/link", store::folder(id))
-}
 
 impl Session {
     /// Makes sure of an open link that may be written to. From then on no other process does.
@@ -83,11 +58,11 @@ impl Session {
         self.greet().await
     }
 
-    /// Lets the device finish drawing. The record tells of a hold whose process or link is gone.
+    /// Waits while the device draws. If the link that started that is gone, the record says how long.
     pub async fn await_hold(&mut self) -> Result<()> {
         let own = lock(&self.device.status).held_for();
         let recorded = || self.state().ok()?.record.held_for(self.env.host.now());
-        // Without the claim, the wait for it comes first.
+        // Without the claim, the hold is another process's to wait out.
         let Some(left) = self
             .connection
             .claim
@@ -102,23 +77,8 @@ impl Session {
             .run_until_cancelled(sleep(left))
             .await
             .ok_or(Error::Stopped)?;
-        if let Some(found) = &mut self.found {
-            (found.sighting, found.since) = (None, Instant::now());
-        }
+        self.found = self.found.take().map(|found| Found::unheard(found.id));
         Ok(())
-    }
-
-    /// Becomes the one process that may use the device, unless another first leaves the state
-    /// `done`. Returns whether that took a wait, after which anything may have changed.
-    pub async fn claim_unless(&mut self, done: impl Fn(&State) -> bool + Send) -> Result<bool> {
-        self.ticket.check()?;
-        self.run.report(Phase::Waiting, 0, 0);
-        if self.connection.claim.is_some() {
-            return Ok(false);
-        }
-        let run = self.run.clone();
-        let claimed = run.unless_stopped(self.claim(done)).await;
-        self.share_failure(claimed)
     }
 
     /// Closes the link, whichever process has it. Returns whether one was open.
@@ -133,7 +93,8 @@ impl Session {
         Ok(open)
     }
 
-    fn share_failure<R>(&mut self, result: Result<R>) -> Result<R> {
+    /// A device that a call waited for in vain is out of reach for the calls behind it too.
+    pub(super) fn share_failure<R>(&mut self, result: Result<R>) -> Result<R> {
         use Error::{ConnectTimeout, KeptByAnother, NoClockSeen};
         if let Err(ConnectTimeout { attempt: None, .. } | NoClockSeen { .. }) = &result
             && self.env.radio.devices_heard() == Some(0)
@@ -149,75 +110,13 @@ impl Session {
         result
     }
 
-    async fn claim(&mut self, done: impl Fn(&State) -> bool) -> Result<bool> {
-        let mut found = match self.device.bound(&self.env)?.cloned() {
-            Some(id) => Found {
-                id,
-                sighting: None,
-                since: Instant::now(),
-            },
-            None => self.discover().await?,
-        };
-        let mut claim = self
-            .env
-            .store
-            .documents
-            .store
-            .claim(&claim_name(&found.id))
-            .unwrap_or_else(|error| {
-                tracing::warn!(%error, "other processes cannot be kept off the device");
-                Box::new(NoClaim)
-            });
-        let (mut waited, mut last, mut moved_at) = (false, None, Instant::now());
-        while !claim.try_take()? {
-            waited = true;
-            let state = self.state().unwrap_or_default();
-            if done(&state) {
-                return Ok(true);
-            }
-            // The other process has our patience anew whenever it gets on.
-            if last.as_ref() != Some(&state.record)
-                || state.record.held_for(self.env.host.now()).is_some()
-            {
-                (last, moved_at) = (Some(state.record.clone()), Instant::now());
-            }
-            let patience = self.env.settings.connect_timeout;
-            let patience = if state.record.unsettled.is_some() {
-                patience.max(SENDING)
-            } else {
-                patience
-            };
-            if moved_at.elapsed() >= patience {
-                return Err(Error::KeptByAnother {
-                    seconds: patience.as_secs_f64(),
-                });
-            }
-            sleep(CLAIM_POLL).await;
-        }
-        if waited {
-            // That wait was for the other process, and not for the device.
-            (found.sighting, found.since) = (None, Instant::now());
-        }
-        (self.connection.claim, self.found) = (Some(claim), Some(found));
-        Ok(waited)
-    }
-
     async fn open(&mut self) -> Result<()> {
-        let known = || {
-            Some(Found {
-                id: self.device.id.get()?.clone(),
-                sighting: None,
-                since: Instant::now(),
-            })
-        };
-        let Some(Found {
+        let known = || self.device.id.get().cloned().map(Found::unheard);
+        let Found {
             id,
             sighting,
             since,
-        }) = self.found.take().or_else(known)
-        else {
-            return Err(Error::LinkDropped);
-        };
+        } = self.found.take().or_else(known).ok_or(Error::LinkDropped)?;
         let (patience, mut attempt) = (self.env.settings.connect_timeout, None);
         let dialled = timeout_at(since + patience, self.dial(&id, sighting, &mut attempt)).await;
         let (link, sighting) = dialled.map_err(|_| Error::ConnectTimeout {
@@ -248,79 +147,6 @@ impl Session {
         Ok(())
     }
 
-    /// The one clock in range, or the one that another process binds meanwhile.
-    async fn discover(&self) -> Result<Found> {
-        let (mut since, patience) = (Instant::now(), self.env.settings.connect_timeout);
-        let none = || Error::NoClockSeen {
-            seconds: patience.as_secs_f64(),
-        };
-        let mut found: Vec<_> = self.held()?.into_iter().map(|id| (id, None)).collect();
-        let mut until = since + patience;
-        let scan = timeout_at(until, self.env.radio.scan(self.ticket.purpose)).await;
-        let (mut scan, mut looking_around) = (scan.map_err(|_| none())??, false);
-        while let Ok(seen) = timeout_at(until, scan.seen()).await {
-            if let Some(id) = self.device.bound(&self.env)? {
-                return Ok(Found {
-                    id: id.clone(),
-                    sighting: None,
-                    since: Instant::now(),
-                });
-            }
-            for sighting in seen? {
-                let new = ClockId::of(&sighting)
-                    .filter(|id| !found.iter().any(|(known, _)| known.is(id)));
-                found.extend(new.map(|id| (id, Some(sighting))));
-            }
-            if !found.is_empty() && !std::mem::replace(&mut looking_around, true) {
-                (until, since) = (Instant::now() + LOOK_AROUND, since + LOOK_AROUND);
-            }
-            self.give_way()?;
-            if timeout_at(until, sleep(SCAN_POLL)).await.is_err() {
-                break;
-            }
-        }
-        if found.len() > 1 {
-            let name = |(id, _): &(ClockId, _)| match id.address {
-                Some(address) => format!("{} ({address})", id.name()),
-                None => id.name().to_owned(),
-            };
-            let names = found.iter().map(name).collect::<Vec<_>>().join(", ");
-            let problem =
-                format!("several clocks are in range; name one here or with --mac: {names}");
-            return Err(Error::invalid("device", problem));
-        }
-        let (id, sighting) = found.pop().ok_or_else(none)?;
-        Ok(Found {
-            id,
-            sighting,
-            since,
-        })
-    }
-
-    /// The clocks that some process holds. They are in range, but do not advertise.
-    fn held(&self) -> Result<Vec<ClockId>> {
-        let documents = &self.env.store.documents;
-        let mut known = documents.get(&store::known())?.unwrap_or_default();
-        known.retain(|id| id.is_clock() && documents.store.is_held(&claim_name(id)));
-        Ok(known)
-    }
-
-    /// The runner stops listening for a device as soon as a call wants it.
-    fn give_way(&self) -> Result<()> {
-        let is_wanted = || {
-            self.device.queue.calls() > 0
-                || self
-                    .connection
-                    .claim
-                    .as_ref()
-                    .is_some_and(|claim| claim.is_wanted())
-        };
-        match self.ticket.purpose == Purpose::Background && is_wanted() {
-            true => Err(Error::Stopped),
-            false => Ok(()),
-        }
-    }
-
     /// Connects on each fresh advertisement until it works. `attempt` says how far it has got.
     async fn dial(
         &self,
@@ -344,26 +170,6 @@ impl Session {
                 Err(error) => return Err(error),
             }
             sleep(REDIAL).await;
-        }
-    }
-
-    async fn find(&self, id: &ClockId, attempt: &mut Option<String>) -> Result<Sighting> {
-        let mut scan = self.env.radio.scan(self.ticket.purpose).await?;
-        loop {
-            let heard = scan.seen().await?;
-            match heard.into_iter().find(|seen| id.is_seen_in(seen)) {
-                Some(sighting) if id.driver().awaits_advertisement(&sighting) => {
-                    attempt.get_or_insert("it was heard, but did not advertise its model".into());
-                }
-                Some(sighting) => return Ok(sighting),
-                None => {}
-            }
-            // It may be silent because a call by its real name has the link.
-            if self.device.is_superseded(&self.env) {
-                return Err(Error::Relearnt);
-            }
-            sleep(SCAN_POLL).await;
-            self.give_way()?;
         }
     }
 
@@ -391,23 +197,4 @@ impl Session {
         }
         Ok(())
     }
-}
-
-/// Every device that is heard within `time`.
-pub async fn listen(env: &Env, time: Duration) -> Result<Vec<Sighting>> {
-    let until = Instant::now() + time;
-    let listening = async {
-        let mut scan = env.radio.scan(Purpose::Call).await?;
-        // Asking is what starts the scan again, should the system have lost it.
-        while Instant::now() + LISTEN_POLL < until {
-            sleep(LISTEN_POLL).await;
-            scan.seen().await?;
-        }
-        sleep_until(until).await;
-        scan.seen().await
-    };
-    env.closing
-        .run_until_cancelled(listening)
-        .await
-        .unwrap_or(Err(Error::Stopped))
 }

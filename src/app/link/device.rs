@@ -225,7 +225,7 @@ impl Device {
         }
     }
 
-    /// Even during a hold.
+    /// Frees the device even while it draws.
     pub async fn let_go(&self, env: &Arc<Env>) {
         self.release(env, &mut *self.connection.lock().await).await;
     }

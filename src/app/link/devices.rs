@@ -85,8 +85,8 @@ impl Devices {
     }
 }
 
-/// A mistyped address has the name of the clock that was meant. So a name and an address are
-/// one device only if the owner has said so, or it has answered.
+/// Two addresses that end alike imply the same name. So a name and an address are one device only
+/// if the configuration or `--mac` says so, or the device has answered to both.
 fn is_surely(device: &Device, own: &ClockId, id: &ClockId, settings: &Settings) -> bool {
     match &lock(&device.status).sighting {
         Some(seen) => own.is(id) && (id.address.is_none() || id.is_seen_in(seen)),

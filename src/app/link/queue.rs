@@ -174,7 +174,7 @@ impl Place {
         let _ = self.places.subscribe().wait_for(is_so).await;
     }
 
-    /// Spares everyone now in the queue the same long wait.
+    /// Fails every call that is now in the queue, as each would wait as long in vain.
     pub fn fail_all(&self, error: &Error) {
         self.places
             .send_modify(|places| places.failed = Some((places.issued, error.clone())));

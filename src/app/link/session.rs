@@ -20,8 +20,9 @@ pub struct Session {
     pub env: Arc<Env>,
     pub device: Arc<Device>,
     pub run: Arc<Run>,
-    /// These two reach the caller even if the call fails.
+    /// They reach the caller even if the call fails.
     pub warnings: Vec<String>,
+    /// Whether this session found and bound the clock.
     pub bound: bool,
     pub ticket: Ticket,
     pub(super) connection: OwnedMutexGuard<Connection>,
@@ -37,6 +38,17 @@ pub(super) struct Found {
     pub sighting: Option<Sighting>,
     /// When the search for it began.
     pub since: Instant,
+}
+
+impl Found {
+    /// The search for it begins now.
+    pub fn unheard(id: ClockId) -> Self {
+        Self {
+            id,
+            sighting: None,
+            since: Instant::now(),
+        }
+    }
 }
 
 impl Session {

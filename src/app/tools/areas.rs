@@ -19,7 +19,7 @@ use crate::{
     domain::{
         caller::Caller,
         cancel::Cancel,
-        cards::{Artwork, Blob, Body, Cards, Change, Due, Edit, Place, Put, Resend, SlotId, Start},
+        cards::{Artwork, Blob, Body, Cards, Change, Edit, Place, Put, Resend, SlotId, Start},
         error::{Error, Result, quote},
         render::{
             frame::Rect,
@@ -112,25 +112,18 @@ impl ScreenEdit for Upsert {
         cards: &Cards,
         cancel: &Cancel,
     ) -> Result<Proposal> {
-        let (
-            UpsertArea {
-                slot,
-                replace,
-                output,
-                ..
-            },
-            screen,
-        ) = (&self.arguments, setup.screen.size());
+        let UpsertArea {
+            slot,
+            replace,
+            output,
+            ..
+        } = &self.arguments;
+        let screen = setup.screen.size();
         let (rect, drawing) = match &self.drawn {
             Some(drawn) => drawn.clone(),
             None => {
-                let due = Due::of(
-                    cards.get(&slot.card()).cloned().into_iter().collect(),
-                    false,
-                    screen,
-                );
-                let layer = due
-                    .layers
+                let layers = setup.layers(cards.get(&slot.card()));
+                let layer = layers
                     .iter()
                     .find(|layer| layer.part.name() == Some(&self.name));
                 let missing = || {

@@ -35,7 +35,7 @@ pub struct Context<'a> {
     pub plan_step: PlanStep<'a>,
 }
 
-/// What drawing for a call takes, to be carried into a future.
+/// All that a call needs to draw. It owns its parts, so that a future can take it.
 pub struct Drawer {
     pub env: Arc<Env>,
     pub caller: Caller,

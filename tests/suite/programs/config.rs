@@ -71,7 +71,7 @@ fn a_typo_is_refused_with_its_file_line_and_key() {
             "\"NRF-000002\"",
             "\"NRF-5dbf28\"",
             "`address`",
-            "the same clock",
+            "the same device",
         ),
         ("\"NRF-000002\"", "NRF-000002", "line 9, `address`", "quote"),
         ("panel =", "pannel =", "line 10, `pannel`", "unknown field"),

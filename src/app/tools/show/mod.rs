@@ -1,35 +1,30 @@
-//! Making or changing a card.
+//! Making or changing a card: the arguments here, the card's `body`, and the `edit` that stores it.
 
-use std::{str::FromStr, time::Duration};
+mod body;
+mod edit;
+
+use std::str::FromStr;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
+use self::{
+    body::{face_body, live_body},
+    edit::ShowCard,
+};
 use super::{
     context::{Context, Drawer, Plan},
-    plan::local,
-    slots::NOT_SAVED,
     tool::{OVERWRITES, Reach, Spec, Tool, checked_name},
 };
 use crate::{
-    app::{
-        env::Env,
-        jobs::{Delivery, Done, Proposal, ScreenEdit},
-        presenter::draw_live,
-        reply::Reply,
-        setup::Setup,
-    },
     domain::{
-        cancel::Cancel,
         cards::{
-            Blob, Body, Cards, Change, Due, Edit, Existing, Length, Live, Occasion, Place, Put,
-            Reads, Resend, Setting, Staleness, Start, Timing, UNNAMED,
+            Change, Edit, Existing, Place, Put, Resend, Setting, Staleness, Start, Timing, UNNAMED,
         },
-        content::{Content, Moment, unquoted},
-        error::{Error, Result, quote},
-        profile::{Meaning, ModeName},
-        render::{frame::Size, lang::Lang, layout::Finding},
+        content::unquoted,
+        error::{Error, Result},
+        render::{frame::Size, lang::Lang},
     },
     ports::Annotations,
 };
@@ -70,9 +65,10 @@ pub struct Show {
     preview: bool,
     /// false keeps it off the disk. Default: true, but for a Wi-Fi code
     save: Option<bool>,
+    /// Set only by the web page.
     #[serde(skip)]
     pub(super) existing: Existing,
-    /// In place of the clock's.
+    /// The web page's language, in place of the device's.
     #[serde(skip)]
     pub(super) lang: Option<Lang>,
 }
@@ -246,192 +242,5 @@ fn place(rect: &Value, screen: Size) -> Result<Place, String> {
         Some(&[x, y, width, height]) => Place::check([x, y, width, height], screen)
             .map(|rect| Place::Fixed { rect, of: screen }),
         _ => Place::named(&text),
-    }
-}
-
-fn face_body(name: &str, drawer: &Drawer) -> Result<Body> {
-    let mode = serde_json::from_value::<ModeName>(name.trim().to_lowercase().into());
-    match mode.map(Meaning::from) {
-        Ok(Meaning::Face(kind, face)) => drawer
-            .capabilities
-            .check_face(kind, face)
-            .map(|()| Body::Face(kind, face)),
-        _ => Err(Error::invalid(
-            "content.face",
-            format!(
-                "takes clock, clock1 to clock3, calendar or calendar1 to calendar3, not {}",
-                quote(name)
-            ),
-        )),
-    }
-}
-
-/// With the first reading of its sources, and the place that a forecast is for.
-async fn live_body(
-    content: Content,
-    timing: &Timing,
-    drawer: &Drawer,
-) -> Result<(Body, Option<String>)> {
-    let Drawer {
-        env, caller, setup, ..
-    } = drawer;
-    let reading = env
-        .sources
-        .read(
-            &content,
-            &Default::default(),
-            caller,
-            &setup.zone.rules,
-            setup.lang,
-        )
-        .await;
-    if let Some(error) = reading.error {
-        return Err(error);
-    }
-    if reading.public
-        && timing
-            .every
-            .given()
-            .is_some_and(|&every| every < Length::MINUTE)
-    {
-        return Err(Error::invalid(
-            "every",
-            "takes at least a minute for a source at a public address",
-        ));
-    }
-    let (caller, lang) = (caller.clone(), setup.lang);
-    let live = env.offload(move |env| {
-        let now = env.host.now();
-        let reads = Reads {
-            tried_at: now,
-            public: reading.public,
-            failures: 0,
-            error: None,
-            retry_after: None,
-        };
-        Ok(Live {
-            content: Blob::new(&content, None),
-            data: Blob::new(&reading.data, None),
-            caller,
-            lang,
-            every: None,
-            default_every: Length(
-                content
-                    .default_every()
-                    .min(Duration::from_hours(24))
-                    .as_secs() as u32,
-            ),
-            stale_after: Staleness::Usual,
-            fresh_at: now,
-            reads: content.has_sources().then_some(reads),
-        })
-    });
-    Ok((Body::Live(Box::new(live.await?)), reading.place))
-}
-
-struct ShowCard {
-    change: Change,
-    save: Option<bool>,
-    found: Option<String>,
-}
-
-#[derive(Serialize)]
-struct ShowResult<'a> {
-    name: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    areas: Option<Vec<&'a str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    place: Option<&'a str>,
-    /// When the card, or the area, is removed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    until: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    saved: Option<bool>,
-    report: &'a [Finding],
-    #[serde(flatten)]
-    delivery: &'a Delivery,
-}
-
-impl ScreenEdit for ShowCard {
-    /// Draws it once, so that what cannot be drawn is refused and what is cut is reported.
-    fn propose(
-        &self,
-        env: &Env,
-        setup: &Setup,
-        cards: &Cards,
-        cancel: &Cancel,
-    ) -> Result<Proposal> {
-        let mut change = self.change.clone();
-        let Some(Body::Live(live)) = self.change.put().map(|put| &put.body) else {
-            return Ok(change.into());
-        };
-        let (now, zone, screen) = (env.host.now(), &setup.zone.rules, setup.screen.size());
-        let occasion = Occasion {
-            id: "new",
-            by: &env.store.process.id,
-            at: now,
-            since: now,
-            zone,
-            screen,
-        };
-        let after = change.clone().forced().apply(cards, &occasion)?;
-        let alone = Due::of(
-            after.get(&change.card).cloned().into_iter().collect(),
-            false,
-            screen,
-        );
-        let mut layers = Due::at(&after, now, zone, screen)
-            .layers
-            .into_iter()
-            .chain(alone.layers);
-        let size = layers
-            .find(|layer| layer.part.change == occasion.id)
-            .map_or(screen, |layer| layer.rect.size());
-        let moment = Moment {
-            now: now.to_zoned_datetime(zone.clone()),
-            turn: 0,
-            stale_since: None,
-        };
-        let drawing = draw_live(env, None, setup, live, size, &moment, cancel)?.drawing;
-        if !self.save.unwrap_or(!drawing.secret) {
-            change
-                .blobs_mut()
-                .into_iter()
-                .for_each(|blob| blob.hand_to(&env.store.process.id));
-        }
-        Ok(Proposal {
-            change,
-            findings: drawing.findings,
-        })
-    }
-
-    fn reply(&self, mut done: Done) -> Reply {
-        done.note_overlaps();
-        let (card, area) = (done.after.get(&done.change.card), done.change.area());
-        let area_end = card.and_then(|card| {
-            card.visible_parts()
-                .find(|part| part.name() == area)?
-                .area
-                .as_ref()?
-                .ends
-        });
-        let end = area_end
-            .or(card.and_then(|card| card.ends))
-            .filter(|_| !done.delivery.preview);
-        let result = ShowResult {
-            name: &done.change.card,
-            areas: card
-                .filter(|card| card.has_areas())
-                .map(|card| card.area_names()),
-            place: self.found.as_deref(),
-            until: end.map(|end| local(end.at, &done.setup.zone.rules)),
-            saved: done.saved,
-            report: &done.findings,
-            delivery: &done.delivery,
-        };
-        let is_kept_off = done.change.holder().is_some() && self.save.is_none();
-        Reply::new(result)
-            .warning(&done.findings)
-            .warning(is_kept_off.then_some(NOT_SAVED))
     }
 }

@@ -1,0 +1,28 @@
+//! Times as results give them, and as `at` takes them.
+
+use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
+
+use crate::domain::error::{Error, Result, quote};
+
+/// With its offset, to the second.
+pub fn local(time: Timestamp, zone: &TimeZone) -> String {
+    format!("{:.0}", time.display_with_offset(zone.to_offset(time)))
+}
+
+pub(super) fn parse_time(text: &str, zone: &TimeZone) -> Result<Timestamp> {
+    let in_zone = || {
+        zone.to_timestamp(text.trim().parse::<DateTime>().ok()?)
+            .ok()
+    };
+    let time = text.trim().parse::<Timestamp>().ok().or_else(in_zone);
+    time.filter(|time| (2000..3000).contains(&zone.to_datetime(*time).year()))
+        .ok_or_else(|| {
+            Error::invalid(
+                "at",
+                format!(
+                    "takes an ISO time such as 2027-02-06T09:00, not {}",
+                    quote(text)
+                ),
+            )
+        })
+}
