@@ -2,6 +2,7 @@
 
 mod cli;
 mod config;
+mod promises;
 mod simulate;
 mod store;
 
