@@ -4,8 +4,12 @@ use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-pub const SLEEP: &str = "The device may sleep, and take 30 to 60 s to show up. Bring it \
-    closer, close any phone app or web page that holds it, and try again.";
+pub const SLEEP: &str = "A device that sleeps can take 30 to 60 s to show up. Bring it closer, \
+    close any phone app or web page that holds it, and try again.";
+
+const UNNAMED: &str = "The clock sleeps, and can take 30 to 60 s to show up. Bring it closer, and \
+    close any phone app or web page that holds it. A device of another family has to be named, \
+    as `device` or with --mac: scan_devices lists those in range.";
 
 pub const SELDOM: &str = "Linux dials for only 4 s, which misses a clock that advertises less \
     often. Add `Autoconnecttimeout=16000` under `[LE]` in /etc/bluetooth/main.conf, then run \
@@ -107,7 +111,7 @@ impl Error {
         let (code, hint) = match self {
             Self::Invalid { .. } | Self::UnknownModel { .. } => return (InvalidParam, None),
             Self::Stopped => return (BleError, None),
-            Self::NoClockSeen { .. } => (DeviceNotFound, SLEEP),
+            Self::NoClockSeen { .. } => (DeviceNotFound, UNNAMED),
             Self::ForeignDevice { .. } => (
                 DeviceNotFound,
                 "Nothing was written to it. scan_devices lists the devices in range.",

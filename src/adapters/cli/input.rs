@@ -10,6 +10,7 @@ use std::{
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::Value;
 
+use super::print::warn;
 use crate::domain::{
     error::{Error, Result, quote},
     json,
@@ -24,6 +25,11 @@ pub fn reads_stdin(name: &str) -> bool {
 }
 
 pub fn text(name: &str, typed: &str) -> Result<String> {
+    if name == "content" && Path::new(typed).extension().is_some() && Path::new(typed).is_file() {
+        warn(
+            "this shows the file's name; put @ before it for its text, or give a picture to upload-image",
+        );
+    }
     // A note may start with a mention, so only a file that is there is read.
     let file = typed
         .strip_prefix('@')

@@ -99,7 +99,7 @@ pub fn complain(outcome: &Outcome, warnings: &Value) {
     }
 }
 
-fn warn(text: &str) {
+pub(super) fn warn(text: &str) {
     eprintln!(
         "{} {}",
         style("warning:").for_stderr().yellow().bold(),
@@ -124,8 +124,9 @@ fn fields(text: &mut String, data: &Map<String, Value>, depth: usize) {
                     text.replace_range(start..text.len().min(start + 1), "-");
                 }
             }
-            Value::String(guide) if depth == 0 && key == "text" => {
-                *text += &format!("{key}: {}\n", lines(guide))
+            // A guide, or a file that autostart would write.
+            Value::String(long) if matches!((depth, &**key), (0, "text") | (1, "would")) => {
+                *text += &format!("{indent}{key}: {}\n", lines(long))
             }
             _ => drop(writeln!(text, "{indent}{key}: {}", scalar(value))),
         }

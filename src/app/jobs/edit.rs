@@ -22,6 +22,10 @@ use crate::{
     },
 };
 
+const SENT_LATER: &str =
+    "The change is saved, and a running ppclock sends it when the device can be reached.";
+const SAVED_UNBOUND: &str = "The change is saved for the first clock that is found by itself. A device that is named does not get it.";
+
 /// The state as a change by this process would find it, and its cards with all that waits.
 pub(super) fn outlook(env: &Env, device: Option<&Device>) -> Result<(State, Setup, Cards)> {
     let mut state = device
@@ -164,7 +168,10 @@ impl StagedEdit {
             |receipt| deliver(&change, receipt, &mut warnings),
         );
         if committed && change.is_by_card() && result.is_err() {
-            warnings.push("The change is saved, and a running ppclock sends it when the device can be reached.".into());
+            warnings.push(match device.id.get() {
+                Some(_) => SENT_LATER.into(),
+                None => SAVED_UNBOUND.into(),
+            });
         }
         if result.is_ok() && change.put().is_some() {
             warnings.extend(device.panel_warning(env));

@@ -30,13 +30,13 @@ pub struct ClockFlags {
     /// The device's address, or a name such as NRF-5DBF28 [default: the one clock found]
     #[arg(long, global = true, value_name = "CLOCK")]
     mac: Option<String>,
-    /// Seconds to wait for the clock, in all, per connection
+    /// Seconds to wait for the device, in all, per connection
     #[arg(long, global = true, value_name = "SECONDS", default_value = "90", value_parser = seconds)]
     connect_timeout: Duration,
     /// Seconds until an idle link is closed; 0 connects for each call
     #[arg(long, global = true, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     idle_timeout: Duration,
-    /// Hours (8, 5.75), +08:00 or an IANA name [default: the host's zone]
+    /// Hours (8, 5.75), +08:00 or an IANA name [default: as last given, else the host's]
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true, value_parser = config::zone)]
     tz: Option<Zone>,
     /// The screen: 400x300, 800x480, 296x128, 250x128 or 212x128

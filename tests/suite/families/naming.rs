@@ -29,10 +29,9 @@ async fn it_is_listed_apart_and_never_bound_by_itself() {
     assert_eq!(scan["others"], json!([other]));
 
     bench.rig.clock.device().name = Some("Toothbrush".into());
-    assert_eq!(
-        bench.rig.fail("clear_screen", json!({})).await.code,
-        Code::DeviceNotFound
-    );
+    let failure = bench.rig.fail("clear_screen", json!({})).await;
+    assert_eq!(failure.code, Code::DeviceNotFound);
+    assert!(failure.hint.unwrap().contains("has to be named"));
     assert_eq!(bench.tag.device().connections, 0);
 }
 
@@ -198,4 +197,17 @@ async fn a_configured_panel_that_the_device_belies_is_reported() {
         let data = bench.rig.ok("show", preview).await;
         assert_eq!(warns(&data, "not used for hall"), is_belied, "{data}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_card_that_found_no_clock_is_not_promised_to_a_device_that_has_to_be_named() {
+    let bench = Bench::with("03", |setup| setup.settings.default_clock = None);
+    bench.rig.clock.device().name = Some("Toothbrush".into());
+    let data = bench
+        .rig
+        .call("show", json!({"content": "Hi"}))
+        .await
+        .data
+        .into();
+    assert!(warns(&data, "first clock that is found"), "{data}");
 }

@@ -332,3 +332,29 @@ fn any_family_and_model_can_be_simulated() {
             .contains("epd-nrf5")
     );
 }
+
+#[test]
+fn showing_the_name_of_a_file_says_how_to_show_the_file() {
+    let home = Home::new();
+    home.write("list.md", "- Milk");
+    assert!(
+        home.run("show list.md --preview")
+            .stderr
+            .contains("put @ before it")
+    );
+    assert_eq!(home.run("show @list.md --preview").stderr, "");
+    assert!(home.run("show --help").stdout.contains("@FILE"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_dry_run_prints_a_file_in_its_lines() {
+    let home = Home::new();
+    let mut command = home.command(&["autostart", "on", "--dry-run"]);
+    let printed = command.env("HOME", home.path("")).output().unwrap().stdout;
+    let printed = String::from_utf8(printed).unwrap();
+    assert!(
+        printed.lines().any(|line| line.trim() == "[Service]"),
+        "{printed}"
+    );
+}
