@@ -242,10 +242,17 @@ fn imports_follow_the_table() {
 }
 
 #[test]
-fn no_file_of_the_app_or_the_http_server_is_in_an_import_circle() {
+fn no_file_of_the_app_the_http_server_or_the_layout_is_in_an_import_circle() {
     let graph = imports(&sources());
     let mut circling = in_circles(&graph);
-    circling.retain(|module| module.starts_with("app") || module.starts_with("adapters::http"));
+    let held = [
+        "app",
+        "adapters::http",
+        "domain::render::layout",
+        "domain::render::markdown",
+        "domain::render::text",
+    ];
+    circling.retain(|module| held.iter().any(|folder| module.starts_with(folder)));
     assert_eq!(circling, [""; 0]);
 }
 

@@ -17,7 +17,7 @@ use tokio::{
 };
 
 use super::{
-    connections::{CONNECTIONS, PATIENCE, READ_BUFFER, Seat},
+    connections::{Activity, CONNECTIONS, READ_BUFFER, READ_TIMEOUT},
     response::Refusal,
 };
 use crate::domain::{
@@ -29,7 +29,7 @@ use crate::domain::{
 const UNCHARGED: usize = 64 * 1024;
 /// What is left beside the connections' own, the reserve, and the copy that parsing makes.
 const SHARED: usize = BODY_MEMORY - CONNECTIONS * (UNCHARGED + READ_BUFFER) - 2 * MESSAGE_BYTES;
-/// A sender earns a second of patience for this many bytes.
+/// The least rate: each time this many bytes arrive, the timeout moves on by a second.
 const BYTES_A_SECOND: u32 = 16 * 1024;
 
 pub struct Memory {
@@ -41,7 +41,7 @@ pub struct Memory {
 
 /// A body's share of the memory, to be kept for as long as its call runs.
 #[derive(Default)]
-pub struct Held {
+pub struct Reservation {
     shared: Option<OwnedSemaphorePermit>,
     reserve: Option<OwnedSemaphorePermit>,
 }
@@ -54,55 +54,59 @@ impl Memory {
         }
     }
 
-    pub async fn read(&self, mut body: Incoming, seat: &Seat) -> Result<(Bytes, Held), Refusal> {
+    pub async fn read(
+        &self,
+        mut body: Incoming,
+        activity: &Activity,
+    ) -> Result<(Bytes, Reservation), Refusal> {
         let too_large = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, Excess::Bytes);
         if body.size_hint().lower() > MESSAGE_BYTES as u64 {
             return Err(too_large());
         }
-        let (mut text, mut held) = (Vec::new(), Held::default());
-        let mut patience = PATIENCE;
-        while let Some(chunk) = next_chunk(&mut body, &mut patience).await? {
+        let (mut text, mut reservation) = (Vec::new(), Reservation::default());
+        let mut time_left = READ_TIMEOUT;
+        while let Some(chunk) = next_chunk(&mut body, &mut time_left).await? {
             if text.is_empty() && body.is_end_stream() {
-                return Ok((chunk, held));
+                return Ok((chunk, reservation));
             }
             let length = text.len() + chunk.len();
             if length > MESSAGE_BYTES {
                 return Err(too_large());
             }
-            if length > UNCHARGED && held.reserve.is_none() {
-                self.charge(&mut held, chunk.len() as u32).await;
+            if length > UNCHARGED && reservation.reserve.is_none() {
+                self.charge(&mut reservation, chunk.len() as u32).await;
             }
             text.extend_from_slice(&chunk);
-            seat.touch();
+            activity.touch();
         }
-        Ok((text.into(), held))
+        Ok((text.into(), reservation))
     }
 
-    async fn charge(&self, held: &mut Held, bytes: u32) {
+    async fn charge(&self, reservation: &mut Reservation, bytes: u32) {
         tokio::select! {
             biased;
-            Ok(more) = self.shared.clone().acquire_many_owned(bytes) => match &mut held.shared {
+            Ok(more) = self.shared.clone().acquire_many_owned(bytes) => match &mut reservation.shared {
                 Some(shared) => shared.merge(more),
                 none => *none = Some(more),
             },
             Ok(reserve) = self.reserve.clone().acquire_owned() => {
                 // The reserve covers the whole body, so others can have its share.
-                *held = Held { shared: None, reserve: Some(reserve) };
+                *reservation = Reservation { shared: None, reserve: Some(reserve) };
             }
         }
     }
 }
 
-/// Only time spent waiting for the sender uses up `patience`; waiting for memory does not.
+/// Only time spent waiting for the sender uses up `time_left`; waiting for memory does not.
 async fn next_chunk(
     body: &mut Incoming,
-    patience: &mut Duration,
+    time_left: &mut Duration,
 ) -> Result<Option<Bytes>, Refusal> {
     let start = Instant::now();
-    let frame = timeout(*patience, body.frame()).await.map_err(|_| {
+    let frame = timeout(*time_left, body.frame()).await.map_err(|_| {
         let rate = BYTES_A_SECOND / 1024;
         let why =
-            format!("the body fell {PATIENCE:?} behind the least rate of {rate} KiB a second");
+            format!("the body fell {READ_TIMEOUT:?} behind the least rate of {rate} KiB a second");
         Refusal::new(StatusCode::REQUEST_TIMEOUT, why)
     })?;
     let frame = frame.transpose().map_err(|error| {
@@ -114,7 +118,7 @@ async fn next_chunk(
     Ok(frame.map(|frame| {
         let chunk = frame.into_data().unwrap_or_default();
         let earned = Duration::from_secs(chunk.len() as u64) / BYTES_A_SECOND;
-        *patience = PATIENCE.min(patience.saturating_sub(start.elapsed()) + earned);
+        *time_left = READ_TIMEOUT.min(time_left.saturating_sub(start.elapsed()) + earned);
         chunk
     }))
 }

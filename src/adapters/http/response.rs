@@ -56,3 +56,15 @@ impl Refusal {
         response
     }
 }
+
+pub fn with_headers<const N: usize>(
+    mut response: Response,
+    headers: [(&'static str, &'static str); N],
+) -> Response {
+    for (name, value) in headers {
+        response
+            .headers_mut()
+            .insert(name, HeaderValue::from_static(value));
+    }
+    response
+}

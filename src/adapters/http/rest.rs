@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    connections::Seat,
+    connections::Activity,
     response::{self, Refusal, Response},
     state::Shared,
 };
@@ -46,13 +46,13 @@ pub async fn call(
     audience: Audience,
     head: &Parts,
     body: Incoming,
-    seat: &Arc<Seat>,
+    activity: &Arc<Activity>,
 ) -> Result<Response, Refusal> {
     // Ignoring `?preview=true` would send a picture that was only to be looked at.
     if head.uri.query().is_some_and(|query| !query.is_empty()) {
         return Err(invalid("arguments go in a JSON body, not in the URL"));
     }
-    let (text, _held) = server.memory.read(body, seat).await?;
+    let (text, _reservation) = server.memory.read(body, activity).await?;
     let arguments = parse(&text)?;
     drop(text);
     let started = match audience {
@@ -62,7 +62,7 @@ pub async fn call(
     let outcome = match started {
         Some(Started::Done(outcome)) => outcome,
         Some(Started::Waiting(call)) => {
-            let _occupied = seat.occupy();
+            let _call = activity.start_call();
             call.await
         }
         None => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hyper::{Method, Request, StatusCode, body::Incoming, header::ALLOW, http::request::Parts};
 
 use super::{
-    connections::Seat,
+    connections::Activity,
     guard::Guard,
     page,
     response::{Refusal, Response, json},
@@ -61,11 +61,11 @@ impl<'a> Route<'a> {
 }
 
 impl Router {
-    pub async fn respond(&self, request: Request<Incoming>, seat: &Arc<Seat>) -> Response {
-        seat.touch();
+    pub async fn respond(&self, request: Request<Incoming>, activity: &Arc<Activity>) -> Response {
+        activity.touch();
         let (head, body) = request.into_parts();
         let route = Route::of(head.uri.path());
-        let response = self.follow(route, &head, body, seat).await;
+        let response = self.follow(route, &head, body, activity).await;
         response.unwrap_or_else(|refusal| match route {
             Route::Mcp => refusal.respond(streamable::error),
             Route::Tool(name, _) => refusal.respond(|why| rest::error(Some(name), why)),
@@ -78,7 +78,7 @@ impl Router {
         route: Route<'_>,
         head: &Parts,
         body: Incoming,
-        seat: &Arc<Seat>,
+        activity: &Arc<Activity>,
     ) -> Result<Response, Refusal> {
         self.guard.check_source(&head.headers)?;
         if !route.is_public() {
@@ -90,13 +90,13 @@ impl Router {
         };
         match (route, &head.method) {
             (Route::Mcp, &Method::POST) => {
-                streamable::post(&self.shared, &head.headers, body, seat).await
+                streamable::post(&self.shared, &head.headers, body, activity).await
             }
             (Route::Mcp, &Method::DELETE) if streamable::names_session(&head.headers) => {
                 streamable::delete(&self.shared, &head.headers)
             }
             (Route::Tool(name, audience), &Method::POST) => {
-                rest::call(&self.shared, name, audience, head, body, seat).await
+                rest::call(&self.shared, name, audience, head, body, activity).await
             }
             (Route::Tools, &Method::GET | &Method::HEAD) => Ok(rest::list(&self.shared)),
             (Route::Health, &Method::GET | &Method::HEAD) => Ok(json(StatusCode::OK, HEALTH)),

@@ -12,7 +12,7 @@ use tokio::{
 
 use super::{
     body::Memory,
-    connections::{Connections, PATIENCE, READ_BUFFER, Seat},
+    connections::{Activity, Connections, READ_BUFFER, READ_TIMEOUT},
     guard::Guard,
     router::Router,
     sessions::Sessions,
@@ -53,7 +53,7 @@ impl Server {
     /// Serves one connection, on a task of its own.
     pub fn attach(self: &Arc<Self>, io: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
         self.connections
-            .admit(|seat| converse(self.clone(), seat, io));
+            .admit(|activity| serve_connection(self.clone(), activity, io));
     }
 
     pub async fn shutdown(&self) {
@@ -61,20 +61,20 @@ impl Server {
     }
 }
 
-async fn converse(
+async fn serve_connection(
     server: Arc<Server>,
-    seat: Arc<Seat>,
+    activity: Arc<Activity>,
     mut io: impl AsyncRead + AsyncWrite + Unpin,
 ) {
     let service = service_fn(|request| {
         server
             .router
-            .respond(request, &seat)
+            .respond(request, &activity)
             .map(Ok::<_, Infallible>)
     });
     let served = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(PATIENCE)
+        .header_read_timeout(READ_TIMEOUT)
         .max_header_size(HEAD_BYTES)
         .max_buf_size(READ_BUFFER)
         .writev(false)

@@ -1,5 +1,5 @@
 //! The sessions of clients that use the handshake. Clients rarely end theirs, so the
-//! longest unused one makes room for a new one; its client gets 404 and shakes hands again.
+//! longest unused one makes room for a new one; its client gets 404 and initializes again.
 
 use std::{
     collections::HashMap,
@@ -20,14 +20,14 @@ pub(super) struct Sessions(Mutex<Table>);
 
 #[derive(Default)]
 struct Table {
-    /// Each with the turn of its last use.
+    /// Each with the counter's value at its last use.
     open: HashMap<Uuid, (Arc<Session>, u64)>,
-    turn: u64,
+    counter: u64,
 }
 
 impl Sessions {
     pub fn open(&self, terms: Terms) -> Uuid {
-        let Table { open, turn } = &mut *self.table();
+        let Table { open, counter } = &mut *self.table();
         if open.len() >= SESSIONS {
             let stalest = open
                 .iter()
@@ -38,14 +38,14 @@ impl Sessions {
         }
         let (id, session) = (Uuid::new_v4(), Session::default());
         session.agree(terms);
-        open.insert(id, (Arc::new(session), *turn));
+        open.insert(id, (Arc::new(session), *counter));
         id
     }
 
     pub fn find(&self, id: &[u8]) -> Option<Arc<Session>> {
-        let Table { open, turn } = &mut *self.table();
+        let Table { open, counter } = &mut *self.table();
         let (session, used) = open.get_mut(&Uuid::try_parse_ascii(id).ok()?)?;
-        *used = *turn;
+        *used = *counter;
         Some(session.clone())
     }
 
@@ -56,7 +56,7 @@ impl Sessions {
 
     fn table(&self) -> MutexGuard<'_, Table> {
         let mut table = lock(&self.0);
-        table.turn += 1;
+        table.counter += 1;
         table
     }
 }

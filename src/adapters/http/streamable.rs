@@ -8,14 +8,14 @@ use http_body_util::{BodyExt, Either, StreamBody};
 use hyper::{
     HeaderMap, StatusCode,
     body::{Frame, Incoming},
-    header::{ACCEPT, CACHE_CONTROL, CONTENT_TYPE, HeaderName, HeaderValue},
+    header::{ACCEPT, HeaderName, HeaderValue},
 };
 use tokio::{runtime::Handle, time::timeout};
 
 use super::{
-    body::Held,
-    connections::{Occupied, Seat},
-    response::{Refusal, Response, empty, json},
+    body::Reservation,
+    connections::{Activity, CallGuard},
+    response::{Refusal, Response, empty, json, with_headers},
     state::Shared,
 };
 use crate::adapters::mcp::{Answer, Context, Event, Fault, Headers, Pending, Reply, Status};
@@ -32,7 +32,7 @@ pub async fn post(
     server: &Shared,
     all: &HeaderMap,
     body: Incoming,
-    seat: &Arc<Seat>,
+    activity: &Arc<Activity>,
 ) -> Result<Response, Refusal> {
     let header = |name: &HeaderName| all.get(name).map(HeaderValue::as_bytes);
     let headers = Headers {
@@ -41,7 +41,7 @@ pub async fn post(
         name: header(&NAME),
     };
     let modern = headers.are_modern();
-    let (text, held) = server.memory.read(body, seat).await?;
+    let (text, reservation) = server.memory.read(body, activity).await?;
     let session = match header(&SESSION)
         .filter(|_| !modern)
         .map(|id| server.sessions.find(id))
@@ -61,9 +61,9 @@ pub async fn post(
         Reply::Now(answer) => now(server, answer),
         Reply::Later(pending) => {
             let call = Call {
-                running: Some((pending, held)),
+                running: Some((pending, reservation)),
                 outlives_client: !modern,
-                _occupied: seat.occupy(),
+                _call: activity.start_call(),
             };
             Box::pin(later(call, accepts_events(all))).await
         }
@@ -150,16 +150,13 @@ async fn later(mut call: Call, streams: bool) -> Response {
         Some((text, call))
     });
     let frames = (stream::iter(early).chain(rest)).map(|text| Ok(Frame::data(text.into())));
-    let mut response = Response::new(Either::Right(StreamBody::new(frames).boxed_unsync()));
-    for (name, value) in [
-        (CONTENT_TYPE, "text/event-stream"),
-        (CACHE_CONTROL, "no-cache"),
-        (HeaderName::from_static("x-accel-buffering"), "no"),
-    ] {
-        let value = HeaderValue::from_static(value);
-        response.headers_mut().insert(name, value);
-    }
-    response
+    let response = Response::new(Either::Right(StreamBody::new(frames).boxed_unsync()));
+    let headers = [
+        ("content-type", "text/event-stream"),
+        ("cache-control", "no-cache"),
+        ("x-accel-buffering", "no"),
+    ];
+    with_headers(response, headers)
 }
 
 fn event(json: &str) -> String {
@@ -169,9 +166,9 @@ fn event(json: &str) -> String {
 /// A request under way. hyper drops it if the client goes away, which the modern revision
 /// counts as cancelling and the older ones do not.
 struct Call {
-    running: Option<(Pending, Held)>,
+    running: Option<(Pending, Reservation)>,
     outlives_client: bool,
-    _occupied: Occupied,
+    _call: CallGuard,
 }
 
 impl Call {
@@ -187,12 +184,12 @@ impl Call {
 impl Drop for Call {
     fn drop(&mut self) {
         if self.outlives_client
-            && let Some((pending, held)) = self.running.take()
+            && let Some((pending, reservation)) = self.running.take()
             && let Ok(runtime) = Handle::try_current()
         {
             runtime.spawn(async move {
                 pending.count().await;
-                drop(held);
+                drop(reservation);
             });
         }
     }

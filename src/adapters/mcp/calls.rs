@@ -1,5 +1,5 @@
-//! The one door to the toolbox, for MCP and REST. It bounds the calls that wait, and it
-//! closes when the server stops.
+//! Starts the tool calls of MCP and REST. It bounds the calls that wait, and refuses new ones
+//! once the server stops.
 
 use std::{
     sync::{
@@ -20,13 +20,13 @@ use crate::{
 
 /// Calls of any kind that may be unanswered at one time.
 pub const WAITING_CALLS: usize = 384;
-const FREEING_THE_CLOCK: Duration = Duration::from_secs(10);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(10);
 const LAST_ANSWERS: Duration = Duration::from_secs(1);
 
 pub struct Calls {
     pub toolbox: Arc<dyn Toolbox>,
     caller: Caller,
-    places: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
     stopping: AtomicBool,
 }
 
@@ -41,7 +41,7 @@ impl Calls {
         Self {
             toolbox,
             caller,
-            places: Arc::new(Semaphore::new(WAITING_CALLS)),
+            permits: Arc::new(Semaphore::new(WAITING_CALLS)),
             stopping: AtomicBool::new(false),
         }
     }
@@ -72,7 +72,7 @@ impl Calls {
         if self.stopping.load(Ordering::Relaxed) {
             return self.refuse(tool, Error::Stopped);
         }
-        let Ok(place) = self.places.clone().try_acquire_owned() else {
+        let Ok(permit) = self.permits.clone().try_acquire_owned() else {
             let why = format!("{WAITING_CALLS} calls are waiting, which is the server's limit");
             return self.refuse(tool, Error::QueueFull(why));
         };
@@ -85,7 +85,7 @@ impl Calls {
         Some(match (&mut call).now_or_never() {
             Some(outcome) => Started::Done(logged(outcome)),
             None => Started::Waiting(Box::pin(async move {
-                let _place = place;
+                let _permit = permit;
                 logged(call.await)
             })),
         })
@@ -104,11 +104,11 @@ impl Calls {
     /// Stops every run, frees the clocks, and gives waiting callers a moment to hear of it.
     pub async fn shutdown(&self) {
         self.stopping.store(true, Ordering::Relaxed);
-        let freed = timeout(FREEING_THE_CLOCK, self.toolbox.shutdown()).await;
+        let freed = timeout(SHUTDOWN_TIMEOUT, self.toolbox.shutdown()).await;
         if freed.is_err() {
-            tracing::warn!("the clock was not freed in {FREEING_THE_CLOCK:?}");
+            tracing::warn!("the clock was not freed in {SHUTDOWN_TIMEOUT:?}");
         }
-        let all_answered = self.places.acquire_many(WAITING_CALLS as u32);
+        let all_answered = self.permits.acquire_many(WAITING_CALLS as u32);
         let _ = timeout(LAST_ANSWERS, all_answered).await;
     }
 }

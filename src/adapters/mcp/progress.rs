@@ -31,7 +31,7 @@ pub struct Reporter {
     updates: UnboundedReceiver<Progress>,
     latest: Progress,
     /// The phase and time of the last notification.
-    told: (Option<Phase>, Instant),
+    last_sent: (Option<Phase>, Instant),
     level: u64,
 }
 
@@ -43,7 +43,7 @@ impl Reporter {
             revision,
             updates,
             latest: Progress::default(),
-            told: (None, Instant::now()),
+            last_sent: (None, Instant::now()),
             level: 0,
         };
         let report = move |progress| sender.send(progress).unwrap_or(());
@@ -71,7 +71,7 @@ impl Reporter {
     }
 
     async fn next(&mut self) -> String {
-        let (phase, at) = self.told;
+        let (phase, at) = self.last_sent;
         loop {
             tokio::select! {
                 biased;
@@ -87,7 +87,7 @@ impl Reporter {
 
     fn notification(&mut self) -> String {
         let Progress { phase, done, total } = self.latest;
-        self.told = (Some(phase), Instant::now());
+        self.last_sent = (Some(phase), Instant::now());
         let (reached, message) = match phase {
             Phase::Sending if total > 0 => (
                 99 * PERCENT * u64::from(done) / u64::from(total),

@@ -23,7 +23,7 @@ use crate::domain::{
 /// How far it looks ahead unless `days` says.
 pub const DAYS: u16 = 7;
 
-/// Without `days`, later days only fill the page, so that today is not turned away for them.
+/// Without `days`, later days only fill the page, so that today's page stays on show.
 pub fn draw(
     held: &[&Held],
     days: Option<u16>,

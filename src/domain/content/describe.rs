@@ -8,7 +8,10 @@ use super::{
     Bindings, Content, Form, LAYOUT, payload,
     picture::{Image, PictureStyle},
 };
-use crate::domain::sources::{Source, WebUrl};
+use crate::domain::{
+    render::layout::json::shorthand::unquoted,
+    sources::{Source, WebUrl},
+};
 
 const LEFT_OUT: &str = "(left out)";
 
@@ -126,7 +129,7 @@ impl Form {
 fn without_secrets(value: &Value) -> Value {
     match value {
         Value::String(text) if text.to_ascii_uppercase().contains("WIFI:") => LEFT_OUT.into(),
-        Value::String(text) if let Some(inner) = payload::unquoted(text) => without_secrets(&inner),
+        Value::String(text) if let Some(inner) = unquoted(text) => without_secrets(&inner),
         Value::String(text) if let Ok(url) = WebUrl::parse(text) => url.to_string().into(),
         Value::Array(items) => items.iter().map(without_secrets).collect(),
         Value::Object(fields) => (fields.iter())

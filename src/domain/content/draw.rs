@@ -40,11 +40,12 @@ pub struct Page {
 }
 
 impl Page {
-    fn only(drawing: Drawing) -> Self {
+    fn of((drawing, pages): (Drawing, usize)) -> Self {
+        let until = None;
         Self {
             drawing,
-            pages: 1,
-            until: None,
+            pages,
+            until,
         }
     }
 }
@@ -70,18 +71,17 @@ pub fn draw(
 ) -> Result<Page> {
     let renderer = &Renderer {
         today: moment.now.date(),
-        options: renderer.options.clone(),
-        cancel: renderer.cancel.clone(),
-        ..*renderer
+        ..renderer.clone()
     };
+    let now = &moment.now;
     let at = |size| {
-        Painter {
+        let painter = Painter {
             data,
             size,
-            now: &moment.now,
+            now,
             renderer,
-        }
-        .content(content, moment.turn)
+        };
+        painter.content(content, moment.turn)
     };
     let mut page = at(size)?;
     if let Some(since) = moment.stale_since {
@@ -173,12 +173,8 @@ impl Painter<'_> {
         } = *self;
         match (form, &self.held(form)[..]) {
             (Form::Markdown { .. }, _) => {
-                let (drawing, pages) =
-                    markdown::page(&form.markdown(data, path)?, index, path, size, renderer)?;
-                Ok(Page {
-                    pages,
-                    ..Page::only(drawing)
-                })
+                markdown::page(&form.markdown(data, path)?, index, path, size, renderer)
+                    .map(Page::of)
             }
             (Form::Template { name, pictures, .. }, _) => {
                 let mut filled = form.payload(data, path)?;
@@ -197,15 +193,13 @@ impl Painter<'_> {
                 self.template(name, filled, &path)
             }
             (Form::Picture { image, look }, _) => {
-                picture::draw(image.uri(data, path)?, look, path, size, renderer).map(Page::only)
+                let drawing = picture::draw(image.uri(data, path)?, look, path, size, renderer)?;
+                Ok(Page::of((drawing, 1)))
             }
             (Form::Slideshow { look, .. }, [Held::Folder(files)]) => {
                 let pages = files.len().max(1);
                 let drawing = picture::slide(files, index % pages, look, path, size, renderer)?;
-                Ok(Page {
-                    pages,
-                    ..Page::only(drawing)
-                })
+                Ok(Page::of((drawing, pages)))
             }
             (Form::Calendar { days, .. }, held @ [_, ..]) => {
                 agenda::draw(held, *days, index, now, path, size, renderer)
@@ -215,11 +209,7 @@ impl Painter<'_> {
             }
             (Form::Feed { count, .. }, [Held::Feed(feed)]) => {
                 let listing = Listing::headlines(feed, *count, renderer.lang);
-                let (drawing, pages) = listing::draw(&listing, index, path, size, renderer)?;
-                Ok(Page {
-                    pages,
-                    ..Page::only(drawing)
-                })
+                listing::draw(&listing, index, path, size, renderer).map(Page::of)
             }
             (Form::Face { .. }, _) => Err(Error::invalid(
                 path,
@@ -235,15 +225,14 @@ impl Painter<'_> {
             caller: &Caller::Confined {
                 image_dirs: [].into(),
             },
-            options: self.renderer.options.clone(),
-            cancel: self.renderer.cancel.clone(),
-            ..*self.renderer
+            ..self.renderer.clone()
         };
         let drawing = templates::render(name, payload, path, self.size, &renderer)?;
         let until = next_midnight(self.now).filter(|_| name == "calendar");
         Ok(Page {
+            drawing,
+            pages: 1,
             until,
-            ..Page::only(drawing)
         })
     }
 }

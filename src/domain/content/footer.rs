@@ -7,15 +7,12 @@ use crate::domain::{
     render::{
         frame::{Frame, Picture, Size},
         lang::Lang,
-        layout::{self, Align, Drawing, Renderer, Valign, build},
+        layout::{self, Drawing, Renderer, build},
         palette::Ink,
         templates::page::Page,
+        text::{SMALLEST, line_height},
     },
 };
-
-const SMALL_PRINT: u32 = 12;
-/// The height of a line of small print.
-const LINE: u32 = 14;
 
 /// Puts `part` on `page`, with its top left corner at (x, y).
 fn paste(page: &mut Drawing, part: Drawing, x: u32, y: u32) {
@@ -49,7 +46,7 @@ pub fn captioned(
     let letters = Page::new(path, size, renderer).pick(12, 16, 24);
     let text = || {
         build::text(caption, letters)
-            .min_size(SMALL_PRINT)
+            .min_size(SMALLEST)
             .lines(2)
             .name(".caption")
     };
@@ -98,16 +95,14 @@ impl StaleMark {
         renderer: &Renderer,
     ) -> Result<Self> {
         let words = as_of(since, now, renderer.lang);
-        let letters = Page::new("", page, renderer).pick(SMALL_PRINT, SMALL_PRINT, 16);
+        let letters = Page::new("", page, renderer).pick(SMALLEST, SMALLEST, 16);
         let width = renderer.ruler(page).text_width(&words, letters, false) + 8;
         let size = Size::new(
             width.min(page.width),
             (letters * 4 / 3 - 2).min(page.height),
         );
         let text = build::text(&words, letters).lines(1).color(Ink::Red);
-        let line = build::column(0, [text])
-            .align(Align::Center)
-            .valign(Valign::Middle);
+        let line = build::column(0, [text]).centered();
         let mut label = layout::draw(line, "", size, renderer)?;
         label.findings.clear();
         Ok(Self { label, page })
@@ -125,7 +120,7 @@ impl StaleMark {
         let ground = frame.get(left, top);
         let is_blank = |y| (left..self.page.width).all(|x| frame.get(x, y) == ground);
         let hides = !(top..self.page.height).all(is_blank);
-        (hides && top >= 2 * LINE).then_some(Size::new(self.page.width, top))
+        (hides && top >= 2 * line_height(SMALLEST)).then_some(Size::new(self.page.width, top))
     }
 
     pub fn put_on(self, body: Drawing, renderer: &Renderer) -> Drawing {

@@ -11,6 +11,7 @@ mod footer;
 mod forecast;
 mod jinja;
 mod listing;
+mod needs;
 mod parse;
 mod payload;
 mod picture;
@@ -25,9 +26,9 @@ pub use self::{
     data::{Data, Held, Need, SourceData},
     draw::{Moment, Page, draw},
     parse::{Parser, Query},
-    payload::unquoted,
     picture::compact,
 };
+pub use super::render::layout::json::shorthand::unquoted;
 use super::sources::{
     Source,
     weather::{Location, Units},

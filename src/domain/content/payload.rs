@@ -3,20 +3,10 @@
 use serde_json::Value;
 
 use super::jinja::{self, Context, Filler, Markup};
-use crate::domain::{error::Result, json};
-
-/// The object or list that `text` holds as JSON. Clients and the command line send such strings.
-pub fn unquoted(text: &str) -> Option<Value> {
-    let text = json::trim(text.as_bytes());
-    (matches!(text.first(), Some(b'{' | b'[')) && json::check(text).is_ok())
-        .then(|| serde_json::from_slice(text).ok())?
-}
-
-pub fn unquote(value: &mut Value) {
-    if let Some(inner) = value.as_str().and_then(unquoted) {
-        *value = inner;
-    }
-}
+use crate::domain::{
+    error::Result,
+    render::layout::json::shorthand::{is_name_of, unquote, unquoted},
+};
 
 /// The strings that are Jinja templates.
 pub fn texts(value: &Value) -> Vec<&str> {
@@ -65,31 +55,27 @@ pub fn each_template(
     } else {
         place.markup
     };
+    if value.as_str().is_some_and(jinja::is_template) {
+        return visit(value, place);
+    }
+    let mut descend = |value: &mut Value, field: &str, path: &str| {
+        each_template(
+            value,
+            Place {
+                field,
+                path,
+                markup,
+            },
+            visit,
+        )
+    };
     match value {
-        Value::String(text) if jinja::is_template(text) => visit(value, place),
-        Value::Array(items) => items.iter_mut().enumerate().try_for_each(|(index, item)| {
-            let path = &format!("{}[{index}]", place.path);
-            each_template(
-                item,
-                Place {
-                    field: "",
-                    path,
-                    markup,
-                },
-                visit,
-            )
-        }),
+        Value::Array(items) => items
+            .iter_mut()
+            .enumerate()
+            .try_for_each(|(index, item)| descend(item, "", &format!("{}[{index}]", place.path))),
         Value::Object(fields) => fields.iter_mut().try_for_each(|(field, value)| {
-            let path = &format!("{}.{field}", place.path);
-            each_template(
-                value,
-                Place {
-                    field,
-                    path,
-                    markup,
-                },
-                visit,
-            )
+            descend(value, field, &format!("{}.{field}", place.path))
         }),
         _ => Ok(()),
     }
@@ -100,28 +86,18 @@ pub fn fill(template: &str, payload: &Value, context: Context, path: &str) -> Re
     const TEXT_FIELDS: [&str; 5] = ["text", "qr", "url", "ssid", "password"];
     let filler = Filler::new(context, texts(payload).len());
     let mut filled = payload.clone();
-    each_template(
-        &mut filled,
-        Place::root(template, path),
-        &mut |value, place| {
-            let (
-                text,
-                Place {
-                    field,
-                    path,
-                    markup,
-                },
-            ) = (value.as_str().unwrap_or_default(), place);
-            *value = match (markup, field) {
-                (Markup::None, _) if TEXT_FIELDS.contains(&field) => {
-                    filler.text(text, markup, path)?.into()
-                }
-                (Markup::None, _) => as_text(filler.value(text, path)?),
-                (Markup::Markdown, _) => as_text(filler.text(text, markup, path)?.into()),
-            };
-            Ok(())
-        },
-    )?;
+    let mut fill = |value: &mut Value, place: Place| {
+        let (text, path) = (value.as_str().unwrap_or_default(), place.path);
+        *value = match place.markup {
+            Markup::None if TEXT_FIELDS.contains(&place.field) => {
+                filler.text(text, Markup::None, path)?.into()
+            }
+            Markup::None => as_text(filler.value(text, path)?),
+            markup => as_text(filler.text(text, markup, path)?.into()),
+        };
+        Ok(())
+    };
+    each_template(&mut filled, Place::root(template, path), &mut fill)?;
     Ok(filled)
 }
 
@@ -135,37 +111,35 @@ fn as_text(value: Value) -> Value {
     }
 }
 
+type VisitPicture<'a> = &'a mut dyn FnMut(&mut String, &str) -> Result<()>;
+
 /// Calls `visit` with the source of each picture in a layout, and its path.
-pub fn each_picture(
-    element: &mut Value,
-    path: &str,
-    visit: &mut dyn FnMut(&mut String, &str) -> Result<()>,
-) -> Result<()> {
-    let child = |child: &mut Value,
-                 path: String,
-                 visit: &mut dyn FnMut(&mut String, &str) -> Result<()>| {
-        // A text such as "[1]" is no list of children.
-        if child.as_str().is_some_and(|text| text.contains('{')) {
-            unquote(child);
-        }
-        each_picture(child, &path, visit)
-    };
+pub fn each_picture(element: &mut Value, path: &str, visit: VisitPicture) -> Result<()> {
     match element {
-        Value::Array(items) => (items.iter_mut().enumerate())
-            .try_for_each(|(index, item)| child(item, format!("{path}[{index}]"), visit)),
-        Value::Object(fields) => {
-            fields
-                .iter_mut()
-                .try_for_each(|(key, field)| match (key.as_str(), field) {
-                    ("source" | "src" | "path", Value::String(source)) => {
-                        visit(source, &format!("{path}.{key}"))
-                    }
-                    ("children" | "elements" | "items" | "content", field) => {
-                        child(field, format!("{path}.{key}"), visit)
-                    }
-                    _ => Ok(()),
-                })
+        Value::Array(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                each_picture_in_child(item, &format!("{path}[{index}]"), visit)?;
+            }
         }
-        _ => Ok(()),
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                let path = &format!("{path}.{key}");
+                match field {
+                    Value::String(source) if is_name_of("source", key) => visit(source, path)?,
+                    _ if is_name_of("children", key) => each_picture_in_child(field, path, visit)?,
+                    _ => {}
+                }
+            }
+        }
+        _ => {}
     }
+    Ok(())
+}
+
+fn each_picture_in_child(child: &mut Value, path: &str, visit: VisitPicture) -> Result<()> {
+    // A text such as "[1]" is no list of children.
+    if child.as_str().is_some_and(|text| text.contains('{')) {
+        unquote(child);
+    }
+    each_picture(child, path, visit)
 }

@@ -1,17 +1,16 @@
 //! The countdown's label: one line of text in a row of square cells.
 
 use super::{
+    canvas::{Canvas, Pen},
     frame::{Frame, Size},
-    layout::{
-        Canvas, Finding, Pen,
-        text::{Face, Missing, Prose},
-    },
+    layout::Finding,
     palette::Palette,
+    text::{Face, Missing, Prose},
+    typesetter::Typesetter,
 };
 use crate::domain::{
     error::{Error, Result},
     limits::PAYLOAD_TEXT_BYTES,
-    render::typesetter::Typesetter,
 };
 
 /// Draws `text` in black on white, `cell` pixels high and as few cells wide as it needs.

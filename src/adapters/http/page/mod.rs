@@ -2,9 +2,8 @@
 //! so the files hold nothing private and need no token. `main.js` says how they fit together.
 
 use http_body_util::{Either, Full};
-use hyper::{StatusCode, header::HeaderValue};
 
-use super::response::{Response, empty};
+use super::response::{Response, with_headers};
 
 /// With Trusted Types required and none defined, no script can turn text into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -46,17 +45,14 @@ pub fn find(path: &str) -> Option<&'static File> {
 
 impl File {
     pub fn respond(&self) -> Response {
-        let mut response = empty(StatusCode::OK).map(|_| Either::Left(Full::from(self.text)));
-        for (name, value) in [
+        let headers = [
             ("content-type", self.media_type),
             ("content-security-policy", POLICY),
             ("x-content-type-options", "nosniff"),
             ("referrer-policy", "same-origin"),
             // After an upgrade, no old script may meet a new one.
             ("cache-control", "no-cache"),
-        ] {
-            (response.headers_mut()).insert(name, HeaderValue::from_static(value));
-        }
-        response
+        ];
+        with_headers(Response::new(Either::Left(Full::from(self.text))), headers)
     }
 }

@@ -95,7 +95,7 @@ pub fn instructions<'a>(template: &Template<'a, 'a>) -> Instructions<'a> {
     all
 }
 
-/// Pays for all that a value holds. A lazy list becomes a plain one, so that none pile up.
+/// Uses up fuel for all that a value holds. A lazy list becomes a plain one, so that none pile up.
 fn charge(state: &State, value: Value) -> Result<Value, Error> {
     const BYTES_A_UNIT: u64 = 64;
     let paid_for = state

@@ -11,7 +11,7 @@ use crate::domain::{
     render::{
         frame::Size,
         lang::Lang,
-        layout::{self, Drawing, Renderer},
+        layout::{Drawing, Renderer},
         templates::page::{Label, Page},
     },
     sources::feed::Feed,
@@ -99,5 +99,5 @@ pub fn draw(
         &number.unwrap_or_default(),
         if is_last { left_out } else { 0 },
     );
-    Ok((layout::draw(root, path, size, renderer)?, pages.len()))
+    Ok((page.draw_once(root)?, pages.len()))
 }

@@ -4,7 +4,7 @@ use super::{Item, Listing, Section};
 use crate::domain::{
     error::Result,
     render::{
-        layout::{Node, Valign, build, node::Mark},
+        layout::{Mark, Node, Valign, build},
         palette::Ink,
         templates::page::{Heading, Page},
     },
@@ -80,11 +80,12 @@ impl<'a> Style<'a> {
     }
 
     fn lead(&self, item: &Item) -> Node {
-        match if self.long_leads {
+        let lead = if self.long_leads {
             &item.long_lead
         } else {
             &item.lead
-        } {
+        };
+        match lead {
             lead if lead.is_empty() => build::mark(Mark::Bullet, self.page.body).color(Ink::Red),
             lead => build::text(lead, self.page.body).bold(true).lines(1),
         }
@@ -248,7 +249,7 @@ impl<'a> Style<'a> {
         let note = note.map(|note| {
             let note = build::text(note, page.minor()).lines(1);
             build::column(0, [note])
-                .snug()
+                .fit_content()
                 .height(row.height)
                 .valign(Valign::Middle)
         });

@@ -5,10 +5,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::domain::{
-    content::{Bindings, Form, jinja, payload},
+    content::{Bindings, Form, jinja},
     error::{Error, Result, quote},
-    limits::PAYLOAD_TEXT_BYTES,
-    render::templates,
+    render::{layout::json::shorthand::unquote, templates, text::check_length},
     schema,
     sources::weather::{Location, Units},
 };
@@ -45,17 +44,6 @@ pub(super) fn string<'a>(value: &'a Value, path: &str) -> Result<&'a str> {
     text.ok_or_else(|| Error::invalid(path, "takes a text that is not empty"))
 }
 
-pub(super) fn check_length(bytes: usize, path: &str) -> Result<()> {
-    if bytes > PAYLOAD_TEXT_BYTES {
-        let limit = PAYLOAD_TEXT_BYTES / 1024;
-        return Err(Error::invalid(
-            path,
-            format!("holds {bytes} bytes of text; the limit is {limit} KiB"),
-        ));
-    }
-    Ok(())
-}
-
 pub(super) fn markdown(value: &Value, data: Bindings, path: &str) -> Result<Form> {
     let text = match value {
         Value::Number(_) | Value::Bool(_) => value.to_string(),
@@ -70,19 +58,11 @@ pub(super) fn markdown(value: &Value, data: Bindings, path: &str) -> Result<Form
 
 pub(super) fn template_name(value: &Value, path: &str) -> Result<String> {
     let name = string(value, path)?.trim().to_lowercase();
-    if !templates::NAMES.contains(&name.as_str()) {
-        let problem = format!(
-            "takes one of {}, not {}",
-            templates::NAMES.join(", "),
-            quote(&name)
-        );
-        return Err(Error::invalid(path, problem));
-    }
-    Ok(name)
+    templates::index_of(&name, path).map(|_| name)
 }
 
 pub(super) fn location(mut value: Value, path: &str) -> Result<Location> {
-    payload::unquote(&mut value);
+    unquote(&mut value);
     let number = |text: &str| text.trim().parse::<f64>().ok();
     let numbers: Option<Vec<f64>> = match &value {
         Value::Array(items) => items

@@ -7,14 +7,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Map, Value};
 
-use self::fields::{Fields, check_length, location, markdown, string, template_name, units};
+use self::fields::{Fields, location, markdown, string, template_name, units};
 use super::{Bindings, Content, Form, LAYOUT, Need, jinja, payload, picture::PictureStyle};
 use crate::domain::{
     caller::Caller,
     error::{Error, Result},
     json,
     limits::{CONTENT_PAGES, CONTENT_SOURCES},
-    render::decoder::Pictures,
+    render::{
+        decoder::Pictures,
+        layout::json::shorthand::{unquote, unquoted},
+        text::check_length,
+    },
     sources::{Source, SourceSettings},
 };
 
@@ -99,7 +103,7 @@ impl Parser<'_> {
     }
 
     pub fn query(&self, mut value: Value, path: &str) -> Result<Query> {
-        payload::unquote(&mut value);
+        unquote(&mut value);
         let mut fields = value.as_object().cloned().unwrap_or_default();
         fields.retain(|_, field| !field.is_null());
         let has = |form: &str| fields.contains_key(form);
@@ -131,11 +135,8 @@ impl Parser<'_> {
                 format!("is past the limit of {CONTENT_PAGES} pages"),
             ));
         }
-        let inner = value
-            .as_str()
-            .and_then(payload::unquoted)
-            .filter(is_content);
-        // Drawn as text, a slip would put a calendar's secret address on the wall.
+        let inner = value.as_str().and_then(unquoted).filter(is_content);
+        // Drawn as text, mistyped JSON could put a calendar's secret address on the screen.
         if let Some(text) = value
             .as_str()
             .filter(|text| inner.is_none() && starts_like_object(text))
@@ -233,7 +234,7 @@ impl Parser<'_> {
         data: Bindings,
         path: &str,
     ) -> Result<Form> {
-        payload::unquote(&mut payload);
+        unquote(&mut payload);
         if payload.is_null() {
             payload = Map::new().into();
         }

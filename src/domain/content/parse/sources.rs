@@ -7,12 +7,12 @@ use serde_json::Value;
 use super::{Parser, fields::string};
 use crate::domain::{
     content::{
-        Bindings, Form, payload,
+        Bindings, Form,
         picture::{Image, PictureStyle, compact},
     },
     error::{Error, Result},
     limits::{CONTENT_SOURCES, SOURCE_BYTES},
-    render::decoder::Opened,
+    render::{decoder::Opened, layout::json::shorthand::unquote},
     sources::Source,
 };
 
@@ -53,7 +53,7 @@ impl Parser<'_> {
                 "takes a URL, a source's name or the path of a file",
             )),
         };
-        payload::unquote(&mut value);
+        unquote(&mut value);
         match &value {
             Value::Array(items) if (1..=CONTENT_SOURCES).contains(&items.len()) => {
                 let items = items.iter().enumerate();
@@ -86,7 +86,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn bindings(&self, (mut value, path): (Value, String)) -> Result<Bindings> {
-        payload::unquote(&mut value);
+        unquote(&mut value);
         let is_name = |name: &str| {
             name.starts_with(|c: char| !c.is_ascii_digit())
                 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

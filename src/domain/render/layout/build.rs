@@ -7,13 +7,16 @@
 use qrcodegen::{QrCode, QrCodeEcc};
 
 use super::{
-    Kind,
-    elements::{Align, Chart, Valign},
+    elements::Chart,
     icons,
-    node::{Group, Mark, Node, Remark, Shape, Text},
+    node::{Group, Node, Remark, Shape, Text},
+};
+use crate::domain::render::{
+    finding::Kind,
+    palette::Ink,
+    style::{Align, Mark, Valign},
     text::SMALLEST,
 };
-use crate::domain::render::palette::Ink;
 
 /// At exactly this size, on as many lines as it needs.
 pub fn text(text: &str, size: u32) -> Node {
@@ -132,13 +135,13 @@ impl Node {
     }
 
     /// When a column is short of height, it is squeezed before its neighbours.
-    pub fn gives_way(mut self) -> Self {
-        self.block.gives_way = true;
+    pub fn shrinks_first(mut self) -> Self {
+        self.block.shrinks_first = true;
         self
     }
 
     /// Takes only the room that its content needs.
-    pub fn snug(mut self) -> Self {
+    pub fn fit_content(mut self) -> Self {
         self.block.weight = Some(0.0);
         self
     }

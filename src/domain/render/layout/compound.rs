@@ -1,15 +1,20 @@
-//! Lists, tables, progress bars, gauges and grids of marks, built from simpler elements.
+//! Lists, tables, progress bars, charts, gauges and grids of marks, checked and built as nodes.
 
 use super::{
-    Kind,
     build::{bar, column, mark, row, rule, spacer, text},
-    elements::{Align, Gauge, Item, List, Marker, Marks, Progress, Valign},
-    node::{Mark, Node, Shape},
+    elements::{Chart, Gauge, Item, List, Marker, Marks, Progress},
+    node::{Node, Shape},
     number,
     ruler::Ruler,
-    text::{SMALLEST, ascent},
 };
-use crate::domain::error::{Error, Result};
+use crate::domain::{
+    error::{Error, Result},
+    render::{
+        finding::Kind,
+        style::{Align, Mark, Valign},
+        text::{SMALLEST, ascent},
+    },
+};
 
 /// Text with a smaller note at its right, on the same baseline.
 pub fn note_beside(main: Node, size: u32, note: Node, small: u32, ruler: Ruler) -> Node {
@@ -79,17 +84,8 @@ pub fn noted(main: Node, size: u32, note: Node, small: u32, room: u32, ruler: Ru
     if shares_line && width <= room / 2 || width <= room / 4 {
         note_beside(main, size, note, small, ruler)
     } else {
-        column(0, [main, note.gives_way()])
+        column(0, [main, note.shrinks_first()])
     }
-}
-
-/// Whether a table's cell is a figure, to be set flush right.
-pub fn is_number(cell: &str) -> bool {
-    let digits = cell
-        .trim()
-        .trim_start_matches(['+', '-', '−', '$', '¥', '€', '£']);
-    let unit = digits.trim_start_matches(|c: char| c.is_ascii_digit() || ".,".contains(c));
-    unit.len() < digits.len() && unit.chars().count() <= 3 && !unit.contains([':', '-', '/'])
 }
 
 /// Cells in columns that line up. The header may be empty. A row takes its first cell's name,
@@ -173,12 +169,32 @@ pub fn progress(progress: &Progress, path: &str, size: u32, bold: bool) -> Resul
     Ok(column(2, [row(8, [label, percent]), bar]))
 }
 
+fn check_scale(min: f64, max: f64, path: &str) -> Result<()> {
+    let problem = || format!("takes a number above min ({min}), not {max}");
+    (min < max)
+        .then_some(())
+        .ok_or_else(|| Error::invalid(format!("{path}.max"), problem()))
+}
+
+pub fn chart(chart: Chart, path: &str, bars: bool, size: u32) -> Result<Node> {
+    let (count, labels) = (chart.values.len(), chart.labels.len());
+    if labels > 0 && labels != count {
+        let problem = format!("takes one for each of the {count} values, not {labels}");
+        return Err(Error::invalid(format!("{path}.labels"), problem));
+    }
+    if let (Some(min), Some(max)) = (chart.min, chart.max) {
+        check_scale(min, max, path)?;
+    }
+    if let Some(index) = chart.highlight.filter(|&index| index >= count) {
+        let problem = format!("takes an index below {count}, not {index}");
+        return Err(Error::invalid(format!("{path}.highlight"), problem));
+    }
+    Ok(Shape::Chart { chart, bars, size }.into())
+}
+
 pub fn gauge(gauge: &Gauge, path: &str, size: u32, bold: bool) -> Result<Node> {
     let (min, max) = (gauge.min.unwrap_or(0.0), gauge.max.unwrap_or(100.0));
-    if min >= max {
-        let problem = format!("takes a number above min ({min}), not {max}");
-        return Err(Error::invalid(format!("{path}.max"), problem));
-    }
+    check_scale(min, max, path)?;
     let share = gauge.value.and_then(|value| number::share(value, min, max));
     let unit = gauge.unit.as_deref().unwrap_or_default().trim();
     let space = match unit.starts_with(char::is_alphabetic) {
@@ -203,7 +219,7 @@ pub fn gauge(gauge: &Gauge, path: &str, size: u32, bold: bool) -> Result<Node> {
     let label = gauge.label.as_deref().map(|label| text(label, size));
     let label = label.unwrap_or_default().bold(bold).min_size(SMALLEST);
     let label = label.name(format!("{path}.label"));
-    Ok(column(2, [dial.snug(), label]).align(Align::Center))
+    Ok(column(2, [dial.fit_content(), label]).align(Align::Center))
 }
 
 pub fn marks(marks: &Marks, path: &str, size: u32, bold: bool, ruler: Ruler) -> Node {
@@ -227,7 +243,7 @@ pub fn marks(marks: &Marks, path: &str, size: u32, bold: bool, ruler: Ruler) -> 
         let mut values = line.values.clone();
         values.resize(count, None);
         beside(label(&line.label), Shape::Marks(values).into())
-            .snug()
+            .fit_content()
             .name(format!("{path}.rows[{index}]"))
     });
     column(0, [header].into_iter().chain(lines))

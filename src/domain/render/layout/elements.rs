@@ -11,6 +11,7 @@ use crate::domain::{
     render::{
         palette::Ink,
         picture::{Algo, Fit},
+        style::{Align, Valign},
     },
 };
 
@@ -36,22 +37,6 @@ impl From<Color> for Ink {
             Color::Green => Ink::Green,
         }
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Align {
-    Left,
-    Center,
-    Right,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Valign {
-    Top,
-    Middle,
-    Bottom,
 }
 
 /// The fields that every element takes.

@@ -1,7 +1,9 @@
 //! The named icons. `assets/fonts/make.py` reads the same list.
 
-use super::text::{Prose, clean};
-use crate::domain::error::quote;
+use crate::domain::{
+    error::quote,
+    render::text::{Prose, clean},
+};
 
 /// Each line has our name and the icon font's. Line N is the character `FIRST_ICON` + N.
 const ICONS: &str = include_str!("icons.txt");

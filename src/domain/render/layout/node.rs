@@ -2,13 +2,16 @@
 
 use qrcodegen::QrCode;
 
-use super::{
-    Kind,
-    elements::{Align, Chart, Picture, Valign},
-    markdown::Markdown,
-    text::Prose,
+use super::elements::{Chart, Picture};
+use crate::domain::render::{
+    finding::Kind,
+    frame::Size,
+    markdown::{Document, PageSetup, Typeset},
+    palette::Ink,
+    style::{Align, Mark, Valign},
+    text::{Prose, SMALLEST},
+    typesetter::Typesetter,
 };
-use crate::domain::render::palette::Ink;
 
 /// An element. The default one is absent: rows and columns leave it out.
 #[derive(Default)]
@@ -35,7 +38,7 @@ pub struct Block {
     pub weight: Option<f32>,
     pub grow: bool,
     /// Whether it is the first to be squeezed.
-    pub gives_way: bool,
+    pub shrinks_first: bool,
     /// Across and down.
     pub padding: (u32, u32),
     pub border: u32,
@@ -56,6 +59,8 @@ pub enum Shape {
     Group(Group),
     Text(Text),
     Markdown(Markdown),
+    /// Markdown whose size and page are chosen already.
+    Typeset(Typeset),
     /// A character, and its size.
     Icon(String, u32),
     /// A list's marker, and the size of the text beside it.
@@ -118,13 +123,6 @@ pub struct Text {
     pub strike: bool,
 }
 
-#[derive(Clone, Copy)]
-pub enum Mark {
-    Bullet,
-    Unchecked,
-    Checked,
-}
-
 impl Text {
     /// At one size, on as many lines as it needs.
     pub fn plain(text: &str, size: u32, bold: bool) -> Self {
@@ -138,6 +136,33 @@ impl Text {
             split: true,
             strike: false,
         }
+    }
+}
+
+/// To be set in whatever room it gets: at `size`, or as large as `max_size`.
+pub struct Markdown {
+    pub document: Document,
+    pub size: u32,
+    pub max_size: u32,
+    pub bold: bool,
+}
+
+impl Markdown {
+    pub fn fit(
+        &self,
+        largest: u32,
+        room: Size,
+        align: Option<Align>,
+        typesetter: &dyn Typesetter,
+    ) -> Typeset {
+        let setup = PageSetup {
+            typesetter,
+            room,
+            usual: self.size,
+            bold: self.bold,
+            align,
+        };
+        self.document.fit(setup, largest, SMALLEST)
     }
 }
 
@@ -186,4 +211,9 @@ impl Group {
     pub(super) fn gaps(&self) -> u32 {
         self.gap * (self.children.len() as u32).saturating_sub(1)
     }
+}
+
+/// A code's side, with two modules of white all round. The page's margins usually add the rest.
+pub fn qr_modules(code: &QrCode) -> u32 {
+    code.size() as u32 + 4
 }

@@ -2,11 +2,14 @@
 
 use super::{
     build,
-    node::{Mark, Node, Shape, Text},
-    text::{Face, line_height},
+    node::{Node, Shape, Text, qr_modules},
     wrap,
 };
-use crate::domain::render::{frame::Size, typesetter::Typesetter};
+use crate::domain::render::{
+    frame::Size,
+    text::{Face, SMALLEST, line_height},
+    typesetter::Typesetter,
+};
 
 #[derive(Clone, Copy)]
 pub struct Ruler<'a> {
@@ -77,10 +80,14 @@ impl Ruler<'_> {
                 let width = if squeezed { room.width } else { extent.width };
                 Size::new(width, extent.height)
             }
-            Shape::Markdown(markdown) => markdown.natural(room, node.block.align, self.typesetter),
+            Shape::Markdown(markdown) => {
+                let typeset = markdown.fit(markdown.size, room, node.block.align, self.typesetter);
+                let least = u32::from(typeset.overflows) * line_height(SMALLEST);
+                Size::new(room.width, typeset.height().max(least))
+            }
+            Shape::Typeset(typeset) => Size::new(room.width, typeset.height()),
             Shape::Icon(_, size) => Size::new(*size, *size),
-            Shape::Mark(Mark::Bullet, size) => Size::new(size / 2, line_height(*size)),
-            Shape::Mark(_, size) => Size::new(size * 7 / 8, line_height(*size)),
+            Shape::Mark(mark, size) => Size::new(mark.width(*size), line_height(*size)),
             Shape::Rule { thickness, .. } => Size::new(*thickness, *thickness),
             Shape::Bar { thickness, .. } => Size::new(48, *thickness),
             Shape::Marks(values) => {
@@ -91,7 +98,7 @@ impl Ruler<'_> {
             Shape::Chart { chart, .. } if chart.bare => Size::new(48, 16),
             Shape::Picture(..) | Shape::Chart { .. } => Size::new(48, 48),
             Shape::Qr { code, .. } => {
-                let side = 2 * (code.size() as u32 + 4);
+                let side = 2 * qr_modules(code);
                 Size::new(side, side)
             }
             Shape::Absent | Shape::Space | Shape::Group(_) => Size::new(0, 0),

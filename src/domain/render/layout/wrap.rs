@@ -1,18 +1,19 @@
 //! Breaking text into lines, and choosing the size at which it fits.
 
-use super::{
-    node::Text,
-    text::{Face, Line, line_height, sizes},
+use super::node::Text;
+use crate::domain::render::{
+    frame::Size,
+    text::{Face, Line, line_height, sizes, sizes_near},
+    typesetter::Typesetter,
 };
-use crate::domain::render::{frame::Size, typesetter::Typesetter};
 
 /// Text set at one size.
-pub struct Block {
+pub struct Paragraph {
     pub size: u32,
     pub lines: Vec<Line>,
     /// From one baseline to the next.
     pub pitch: u32,
-    mark_room: u32,
+    accent_room: u32,
     /// Whether text is left out. An ellipsis then stands for it.
     pub cut: bool,
     /// Whether any line ends where the text has no line break.
@@ -20,13 +21,13 @@ pub struct Block {
     split_word: bool,
 }
 
-impl Block {
+impl Paragraph {
     pub fn extent(&self) -> Size {
         let width = self.lines.iter().map(|line| line.width).max();
-        Size::new(width.unwrap_or(0), self.height() + self.mark_room)
+        Size::new(width.unwrap_or(0), self.height() + self.accent_room)
     }
 
-    /// Without the room that it would like for marks above and below.
+    /// Without the room that it would like for accents above and below.
     pub fn height(&self) -> u32 {
         match self.lines.len() as u32 {
             0 => 0,
@@ -37,7 +38,7 @@ impl Block {
 
 /// The largest size up to `largest` at which the text fits `room`; failing that, as much
 /// as fits at its smallest. A word is split only if no size keeps it whole.
-pub fn fit(text: &Text, largest: u32, room: Size, typesetter: &dyn Typesetter) -> Block {
+pub fn fit(text: &Text, largest: u32, room: Size, typesetter: &dyn Typesetter) -> Paragraph {
     let set = |size| {
         let face = Face::new(typesetter, size, text.bold);
         let lines = lines_in(room.height, size, text.prose.pitch(size)).min(text.lines);
@@ -45,28 +46,28 @@ pub fn fit(text: &Text, largest: u32, room: Size, typesetter: &dyn Typesetter) -
     };
     let mut with_split = None;
     let steps = sizes(largest, text.size).chain(sizes(text.size, text.min_size).skip(1));
-    for block in steps.map(set) {
-        match block {
-            Block { cut: true, .. } if block.size == text.min_size => {
-                return with_split.unwrap_or(block);
+    for paragraph in steps.map(set) {
+        match paragraph {
+            Paragraph { cut: true, .. } if paragraph.size == text.min_size => {
+                return with_split.unwrap_or(paragraph);
             }
-            Block { cut: true, .. } => {}
-            Block {
+            Paragraph { cut: true, .. } => {}
+            Paragraph {
                 split_word: true, ..
             } => {
-                if with_split.as_ref().is_none_or(|_| block.size >= text.size) {
-                    with_split = Some(block);
+                if with_split
+                    .as_ref()
+                    .is_none_or(|_| paragraph.size >= text.size)
+                {
+                    with_split = Some(paragraph);
                 }
             }
             whole if whole.size <= text.size || !whole.wrapped => return whole,
             // Grown text gives up a step or two if that keeps each of its lines in one piece.
             whole => {
-                let near = sizes(whole.size, text.size)
-                    .skip(1)
-                    .take_while(|size| size * 10 >= whole.size * 7);
-                return near
+                return sizes_near(whole.size, text.size, 7)
                     .map(set)
-                    .find(|block| !block.wrapped && !block.cut)
+                    .find(|paragraph| !paragraph.wrapped && !paragraph.cut)
                     .unwrap_or(whole);
             }
         }
@@ -75,13 +76,13 @@ pub fn fit(text: &Text, largest: u32, room: Size, typesetter: &dyn Typesetter) -
 }
 
 /// A few centred lines, made as even as they can be without taking another.
-pub fn balance(text: &Text, block: Block, typesetter: &dyn Typesetter) -> Block {
-    if block.cut || !block.wrapped {
-        return block;
+pub fn balance(text: &Text, paragraph: Paragraph, typesetter: &dyn Typesetter) -> Paragraph {
+    if paragraph.cut || !paragraph.wrapped {
+        return paragraph;
     }
-    let face = Face::new(typesetter, block.size, text.bold);
-    let width = text.prose.balanced_width(face, block.extent().width);
-    wrap(text, face, width, block.lines.len())
+    let face = Face::new(typesetter, paragraph.size, text.bold);
+    let width = text.prose.balanced_width(face, paragraph.extent().width);
+    wrap(text, face, width, paragraph.lines.len())
 }
 
 /// The width of the text's first line, or of as much of it as fits in `most`.
@@ -94,40 +95,40 @@ pub fn width(text: &Text, most: u32, typesetter: &dyn Typesetter) -> u32 {
 fn lines_in(height: u32, size: u32, pitch: u32) -> u32 {
     match height.checked_sub(line_height(size)) {
         Some(spare) => 1 + spare / pitch,
-        // One line can do without the air above and below it.
+        // One line can do without the padding above and below it.
         None => u32::from(height >= size + size.saturating_sub(16) / 6),
     }
 }
 
 /// Looks at no more text than `max_lines` hold, so a long text costs no more than a page.
-fn wrap(text: &Text, face: Face, width: u32, max_lines: usize) -> Block {
+fn wrap(text: &Text, face: Face, width: u32, max_lines: usize) -> Paragraph {
     let prose = &text.prose;
-    let mut block = Block {
+    let mut paragraph = Paragraph {
         size: face.font.size,
         lines: Vec::new(),
         pitch: prose.pitch(face.font.size),
-        mark_room: prose.mark_room(face.font.size),
+        accent_room: prose.accent_room(face.font.size),
         cut: false,
         wrapped: false,
         split_word: false,
     };
     let mut start = 0;
     for next in prose.lines(face, width).take(max_lines) {
-        block.cut |= next.line.cut;
-        block.wrapped |= next.soft;
-        block.split_word |= next.split;
-        block.lines.push(next.line);
+        paragraph.cut |= next.line.cut;
+        paragraph.wrapped |= next.soft;
+        paragraph.split_word |= next.split;
+        paragraph.lines.push(next.line);
         start = next.rest;
         if (next.split || next.loose) && !text.split {
             break;
         }
     }
     if start < prose.len() {
-        block.cut = true;
-        if let Some(last) = block.lines.pop() {
+        paragraph.cut = true;
+        if let Some(last) = paragraph.lines.pop() {
             let last = prose.cut_line(face, last.clusters.start, width);
-            block.lines.extend(last);
+            paragraph.lines.extend(last);
         }
     }
-    block
+    paragraph
 }

@@ -13,9 +13,9 @@ use crate::domain::{
         layout::{
             Align, Drawing, Node, Valign,
             build::{column, icon, qr, row, spacer},
-            text::SMALLEST,
         },
         palette::Ink,
+        text::SMALLEST,
     },
 };
 

@@ -7,8 +7,14 @@ use crate::domain::{
     render::{
         frame::Size,
         layout::{
-            self, Align, Drawing, Reduction, Renderer, Valign, build, limits, text::SMALLEST,
+            self, Align, Drawing, Renderer, Valign, build,
+            json::{
+                limits,
+                read::{Reduction, read},
+                shorthand::{as_element, is_name_of},
+            },
         },
+        text::SMALLEST,
     },
 };
 
@@ -28,8 +34,10 @@ pub const EXAMPLE: &str = r#"{"type": "column", "gap": 10, "children": [
       {"type": "table", "header": ["Host", "Load"], "rows": [["web", "0.42"], ["db", "1.80"], ["cache", "0.07"], ["mail", "0.15"], ["media", "0.93"]]}]}]},
   {"type": "progress", "label": "Nightly backup", "value": 72}]}"#;
 
-fn absent(element: &Value, keys: &[&str]) -> bool {
-    keys.iter().all(|key| element[key].is_null())
+/// Whether the element has a field, by any of its names.
+fn has(element: &Value, field: &str) -> bool {
+    let mut fields = element.as_object().into_iter().flatten();
+    fields.any(|(key, value)| !value.is_null() && is_name_of(field, key))
 }
 
 fn default(element: &mut Value, key: &str, value: impl Into<Value>) {
@@ -55,7 +63,7 @@ fn message(element: &mut Value, size: Size) {
         default(element, "align", "center");
     }
     default(element, "valign", "middle");
-    if absent(element, &["size", "font_size", "fontSize"]) {
+    if !has(element, "size") {
         let largest = (size.height / 3).max(32).min(size.height * 2 / 3);
         default(element, "max_size", largest.clamp(12, 128));
         default(element, "size", 12);
@@ -65,12 +73,10 @@ fn message(element: &mut Value, size: Size) {
 /// Gives the outermost element its defaults.
 fn with_defaults(payload: Value, size: Size) -> Value {
     let mut root = match payload {
-        Value::Object(_) => payload,
         Value::Null => json!({}),
-        Value::Array(_) => json!({"children": payload}),
-        text => json!({"text": text}),
+        payload => as_element(payload),
     };
-    if absent(&root, &["type", "children"]) && !root["text"].is_null() {
+    if root["type"].is_null() && root["children"].is_null() && !root["text"].is_null() {
         let fields = root
             .as_object_mut()
             .filter(|fields| fields.contains_key("title"));
@@ -79,7 +85,7 @@ fn with_defaults(payload: Value, size: Size) -> Value {
             None => message(&mut root, size),
         }
     }
-    if absent(&root, &["source", "src", "path"]) {
+    if !has(&root, "source") {
         let boxed = root["type"] == "box" || !root["border"].is_null();
         default(&mut root, "padding", margin(size).max(2 * u32::from(boxed)));
     }
@@ -87,7 +93,8 @@ fn with_defaults(payload: Value, size: Size) -> Value {
 }
 
 /// The ways to set a layout, with the cost of each: the largest size of lists and tables,
-/// and the scale of everything in per cent. Only lost elements outweigh a change of scale.
+/// and the scale of everything in per cent. A change of scale costs almost as much as
+/// a lost element.
 const DRAFTS: [(u32, u32, u32); 7] = [
     (0, u32::MAX, 100),
     (3, 20, 100),
@@ -106,9 +113,7 @@ pub fn draw(payload: Value, path: &str, size: Size, renderer: &Renderer) -> Resu
         .filter(|&(cost, _, scale)| cost == 0 || scale < 100 || rows);
     let drafts = drafts.map(|(cost, list_size, scale)| {
         let (reduction, ruler) = (Reduction { list_size, scale }, renderer.ruler(size));
-        (cost, move || {
-            layout::read(layout.clone(), path, reduction, ruler)
-        })
+        (cost, move || read(layout.clone(), path, reduction, ruler))
     });
     layout::draw_best(drafts, "", size, renderer)
 }

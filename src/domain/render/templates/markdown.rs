@@ -7,18 +7,18 @@ use super::{
     Template,
     page::{NO_NOTES, Page},
 };
-pub use crate::domain::render::layout::markdown::escape;
+pub use crate::domain::render::markdown::escape;
 use crate::domain::{
     error::Result,
     render::{
         frame::Size,
         layout::{
-            self, Align, Drawing, Node, Renderer, Valign,
+            Align, Drawing, Node, Renderer, Valign,
             build::{column, text},
-            markdown::{Document, Galley, Markdown, Setting},
             node::Shape,
-            text::{SMALLEST, clean, line_height, sizes},
         },
+        markdown::{Document, PageSetup, Typeset},
+        text::{SMALLEST, clean, line_height, sizes},
     },
 };
 
@@ -39,8 +39,8 @@ impl Template for Note {
             return page.draw_once(page.with_margins(column(0, [page.nothing("edit", NO_NOTES)])));
         }
         let document = Document::parse(&self.text, &page.path_of(".text"))?;
-        let sheet = TextBlock::new(&document, &page);
-        page.draw_once(sheet.whole(sheet.fit(SMALLEST)).name(".text"))
+        let block = TextBlock::new(&document, &page);
+        page.draw_once(block.whole(block.fit(SMALLEST)).name(".text"))
     }
 }
 
@@ -53,26 +53,24 @@ pub fn page(
     size: Size,
     renderer: &Renderer,
 ) -> Result<(Drawing, usize)> {
-    let (document, page) = (
-        Document::parse(text, path)?,
-        Page::new(path, size, renderer),
-    );
-    let sheet = TextBlock::new(&document, &page);
-    let mut setting = sheet.fit(page.pick(SMALLEST, 14, 16));
-    if setting.cuts_number() {
-        setting = sheet.fit(SMALLEST);
+    let document = Document::parse(text, path)?;
+    let page = Page::new(path, size, renderer);
+    let block = TextBlock::new(&document, &page);
+    let mut typeset = block.fit(page.pick(SMALLEST, 14, 16));
+    if typeset.cuts_number {
+        typeset = block.fit(SMALLEST);
     }
-    let (root, count) = match setting.overflows() {
-        true => sheet.one_of_many(index, page.pick(SMALLEST, 16, 20)),
-        false => (sheet.whole(setting), 1),
+    let (root, count) = match typeset.overflows {
+        true => block.one_of_many(index, page.pick(SMALLEST, 16, 20)),
+        false => (block.whole(typeset), 1),
     };
-    Ok((layout::draw(root, path, size, renderer)?, count))
+    Ok((page.draw_once(root)?, count))
 }
 
 /// A document, and its place on the page.
 struct TextBlock<'a> {
     document: &'a Document,
-    galley: Galley<'a>,
+    setup: PageSetup<'a>,
     largest: u32,
     /// Across and down.
     margins: (u32, u32),
@@ -88,14 +86,14 @@ impl<'a> TextBlock<'a> {
             margin(page.pick(4, 10, 20), height),
         );
         let is_message = document.is_message();
-        let loudest = (height.min(width) / 3).max(32).min(height * 2 / 3).min(128);
+        let message_size = (height.min(width) / 3).max(32).min(height * 2 / 3).min(128);
         let largest = match is_message {
-            true if document.is_plain() => loudest,
+            true if document.is_plain() => message_size,
             // Its headings are larger still.
-            true => loudest * 5 / 8,
+            true => message_size * 5 / 8,
             false => page.pick(20, 28, 40).min(width / 12),
         };
-        let galley = Galley {
+        let setup = PageSetup {
             typesetter: page.ruler.typesetter,
             room: Size::new(width - 2 * margins.0, height - 2 * margins.1),
             usual: page.pick(16, 16, 24),
@@ -107,40 +105,44 @@ impl<'a> TextBlock<'a> {
             .unwrap_or(SMALLEST);
         Self {
             document,
-            galley,
+            setup,
             largest,
             margins,
         }
     }
 
-    fn fit(&self, smallest: u32) -> Setting {
+    fn fit(&self, smallest: u32) -> Typeset {
         self.document
-            .fit(self.galley, self.largest.max(smallest), smallest)
+            .fit(self.setup, self.largest.max(smallest), smallest)
     }
 
-    fn whole(&self, setting: Setting) -> Node {
-        let floats = self.galley.align.is_some() || self.document.is_plain();
-        Node::from(Shape::Markdown(Markdown::Set(setting)))
-            .valign(if floats { Valign::Middle } else { Valign::Top })
+    fn whole(&self, typeset: Typeset) -> Node {
+        let is_centred = self.setup.align.is_some() || self.document.is_plain();
+        Node::from(Shape::Typeset(typeset))
+            .valign(if is_centred {
+                Valign::Middle
+            } else {
+                Valign::Top
+            })
             .padding(self.margins.0, self.margins.1)
     }
 
     /// One page with its number, and how many there are.
     fn one_of_many(&self, index: usize, size: u32) -> (Node, usize) {
-        let mut galley = Galley {
+        let mut setup = PageSetup {
             align: None,
-            ..self.galley
+            ..self.setup
         };
         // The number needs a line, unless that leaves fewer than two for the text.
         let line = line_height(SMALLEST);
-        let numbered = galley.room.height >= 3 * line + 2;
-        galley.room.height -= u32::from(numbered) * line;
-        let mut pages = self.document.pages(galley, size);
+        let numbered = setup.room.height >= 3 * line + 2;
+        setup.room.height -= u32::from(numbered) * line;
+        let mut pages = self.document.pages(setup, size);
         let (count, index) = (pages.len(), index % pages.len());
-        let body = Node::from(Shape::Markdown(Markdown::Set(pages.swap_remove(index))));
+        let body = Node::from(Shape::Typeset(pages.swap_remove(index)));
         let number = text(&format!("{}/{count}", index + 1), SMALLEST).align(Align::Right);
         let parts = [
-            body.height(galley.room.height),
+            body.height(setup.room.height),
             number.only_if(numbered && count > 1),
         ];
         (

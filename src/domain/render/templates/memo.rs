@@ -15,9 +15,9 @@ use crate::domain::{
             build::{column, rule, text},
             compound,
             elements::{Item, List},
-            text::SMALLEST,
         },
         palette::Ink,
+        text::SMALLEST,
     },
 };
 

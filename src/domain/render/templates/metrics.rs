@@ -10,9 +10,11 @@ use super::{
 use crate::domain::{
     error::Result,
     limits::LAYOUT_ELEMENTS,
-    render::layout::{
-        Align, Drawing, Node, Valign,
-        build::{bar, column, row, spacer, sparkline, text},
+    render::{
+        layout::{
+            Align, Drawing, Node, Valign,
+            build::{bar, column, row, spacer, sparkline, text},
+        },
         text::{SMALLEST, ascent, line_height, sizes},
     },
 };
@@ -83,7 +85,7 @@ impl Metric {
             .keep_order()
             .valign(Valign::Bottom)
             .red_if(self.highlight)
-            .snug()
+            .fit_content()
     }
 
     fn graph(&self, name: &str, height: u32) -> Node {

@@ -24,16 +24,18 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use self::page::Page;
-use super::lang::{self, Lang};
 use super::{
     frame::Size,
-    layout::{self, Drawing, Renderer, limits, shorthand},
+    lang::{self, Lang},
+    layout::{
+        Drawing, Renderer,
+        json::{catalog, limits, shorthand},
+    },
 };
 use crate::domain::{
     error::{Error, Result, quote},
     schema,
 };
-
 pub use custom::inset;
 
 pub const NAMES: &[&str] = &[
@@ -79,7 +81,7 @@ static DEFINITIONS: LazyLock<[Definition; NAMES.len()]> = LazyLock::new(|| {
         Definition {
             description: custom::DESCRIPTION,
             example: custom::EXAMPLE,
-            schema: LazyLock::new(layout::root_schema),
+            schema: LazyLock::new(catalog::root_schema),
             draw: |_, payload, path, size, renderer| custom::draw(payload, path, size, renderer),
         },
         define::<todo::Todo>(),
@@ -122,6 +124,17 @@ fn draw<T: Template>(
     template.draw(page)
 }
 
+/// A template's place in `NAMES`. `path` names the argument in the error.
+pub fn index_of(name: &str, path: &str) -> Result<usize> {
+    NAMES
+        .iter()
+        .position(|known| *known == name)
+        .ok_or_else(|| {
+            let problem = format!("takes one of {}, not {}", NAMES.join(", "), quote(name));
+            Error::invalid(path, problem)
+        })
+}
+
 /// Draws a template. `path` names the payload in errors and findings.
 pub fn render(
     name: &str,
@@ -130,11 +143,7 @@ pub fn render(
     size: Size,
     renderer: &Renderer,
 ) -> Result<Drawing> {
-    let Some(index) = NAMES.iter().position(|known| *known == name) else {
-        let problem = format!("takes one of {}, not {}", NAMES.join(", "), quote(name));
-        return Err(Error::invalid("name", problem));
-    };
-    let definition = &DEFINITIONS[index];
+    let definition = &DEFINITIONS[index_of(name, "name")?];
     shorthand::unquote(&mut payload);
     limits::check_text(&payload, path, name == "custom")?;
     (definition.draw)(&definition.schema, payload, path, size, renderer)
@@ -168,7 +177,7 @@ pub fn catalog(only: Option<&str>) -> Map<String, Value> {
     let describe = |(name, template): (&&str, &Definition)| {
         let example: Value = serde_json::from_str(template.example).expect("an example is JSON");
         json!({"name": name, "description": template.description, 
-            "schema": layout::published(&template.schema), "example": example})
+            "schema": catalog::published(&template.schema), "example": example})
     };
     let templates = NAMES.iter().zip(&*DEFINITIONS);
     let templates = templates.filter(|(name, _)| wanted(name)).map(describe);
@@ -177,8 +186,8 @@ pub fn catalog(only: Option<&str>) -> Map<String, Value> {
         ("elements".into(), json!([])),
     ]);
     if wanted("custom") {
-        catalog.insert("elements".into(), layout::catalog().into());
-        catalog.insert("common_fields".into(), layout::published(&layout::COMMON));
+        catalog.insert("elements".into(), catalog::elements().into());
+        catalog.insert("common_fields".into(), catalog::published(&catalog::COMMON));
     }
     catalog
 }

@@ -10,9 +10,9 @@ use crate::domain::{
         layout::{
             self, Align, Drawing, Kind, Node, Renderer, Ruler, Valign,
             build::{column, icon, row, rule, spacer, text},
-            text::{SMALLEST, clean, line_height, sizes},
         },
         palette::Ink,
+        text::{SMALLEST, clean, line_height, sizes},
     },
 };
 

@@ -10,9 +10,11 @@ use super::{
 };
 use crate::domain::{
     error::Result,
-    render::layout::{
-        Drawing, Kind, Node, Valign,
-        build::{column, qr, row, text},
+    render::{
+        layout::{
+            Drawing, Kind, Node, Valign,
+            build::{column, qr, row, text},
+        },
         text::{SMALLEST, clean},
     },
 };
@@ -197,7 +199,7 @@ impl Template for Qrcode {
     const EXAMPLE: &str = r#"{"title": "Guest Wi-Fi", "caption": "Scan with your camera to join",
         "wifi": {"ssid": "Example Cafe", "password": "change-me", "show_password": true}}"#;
 
-    /// Takes a network's fields at the top level too, and a `type` that says the obvious.
+    /// Takes a network's fields at the top level too, and ignores a `type` that only names the kind of code.
     fn reshape(payload: &mut Value) {
         let Some(fields) = payload.as_object_mut() else {
             return;

@@ -120,7 +120,7 @@ fn agenda(page: &Page, name: &str, events: &[Event], omit: Omit) -> Node {
             .bold(event.highlight)
             .strike(event.done);
         let mut place = field(format!("{name}.location"), &event.location, minor);
-        let mut note = field(format!("{name}.note"), &event.note, minor).gives_way();
+        let mut note = field(format!("{name}.note"), &event.note, minor).shrinks_first();
         let mut omitted = Vec::new();
         if omit.ends {
             omitted.push(left_out(

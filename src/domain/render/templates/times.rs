@@ -1,6 +1,6 @@
 //! Finding the time at the start of a line such as "09:00 – 10:00 Talk".
 
-use crate::domain::render::layout::text::find_numbers;
+use crate::domain::render::text::find_numbers;
 
 /// How surely some digits are a time of day.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

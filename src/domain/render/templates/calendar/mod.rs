@@ -17,9 +17,11 @@ use super::{
 };
 use crate::domain::{
     error::{Result, quote},
-    render::layout::{
-        Drawing, Node, Valign,
-        build::{column, row, text},
+    render::{
+        layout::{
+            Drawing, Node, Valign,
+            build::{column, row, text},
+        },
         text::SMALLEST,
     },
 };

@@ -7,10 +7,10 @@ use crate::domain::render::{
     layout::{
         Align, Kind, Node, Valign,
         build::{column, row, spacer, text},
-        text::line_height,
     },
     palette::Ink,
     templates::page::Page,
+    text::line_height,
 };
 
 pub struct Month<'a> {

@@ -17,9 +17,9 @@ use crate::domain::{
         layout::{
             Align, Drawing, Node, Valign,
             build::{column, row, spacer, text},
-            text::SMALLEST,
         },
         palette::Ink,
+        text::SMALLEST,
     },
 };
 

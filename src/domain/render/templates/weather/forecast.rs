@@ -11,9 +11,9 @@ use crate::domain::{
         layout::{
             Align, Kind, LOST, Node, Valign,
             build::{column, row, spacer, text},
-            text::SMALLEST,
         },
         templates::page::{Page, field, given, iso_date},
+        text::SMALLEST,
     },
 };
 

@@ -19,9 +19,9 @@ use crate::domain::{
             Align, Drawing, LOST, Node, Valign,
             build::{column, icon, row, spacer},
             icons,
-            text::{SMALLEST, line_height, sizes},
         },
         palette::Ink,
+        text::{SMALLEST, line_height, sizes},
     },
 };
 
@@ -135,18 +135,18 @@ impl Weather {
         let details = [condition.bold(true), range, humidity, wind].into_iter();
         let details = details.filter(|line| !line.is_absent());
         let mut details: Vec<_> = details.map(|line| line.lines(lines).split(false)).collect();
-        let stack = |lines: Vec<Node>| column(page.pick(0, 2, 4), lines).snug();
+        let stack = |lines: Vec<Node>| column(page.pick(0, 2, 4), lines).fit_content();
         match (form, details.len()) {
             (_, 0) => Node::default(),
             (Details::TwoColumns, 3..) => {
                 let second = details.split_off(2);
-                row(size / 2, [stack(details), stack(second)]).snug()
+                row(size / 2, [stack(details), stack(second)]).fit_content()
             }
             (Details::Brief, _) => {
                 for line in &mut details[1..] {
                     *line = left_out(std::mem::take(line), LOST / 4);
                 }
-                column(0, details).snug()
+                column(0, details).fit_content()
             }
             _ => stack(details),
         }
