@@ -70,9 +70,10 @@ impl Session {
     pub async fn end(mut self) {
         if self.proven {
             lock(&self.device.status).used_at = Some(Instant::now());
-            if self.ticket.purpose == Purpose::Call {
-                self.connection.keep_until = Some(Instant::now() + self.env.settings.idle_timeout);
-            }
+        }
+        if self.ticket.purpose == Purpose::Call {
+            let used_at = lock(&self.device.status).used_at;
+            self.connection.keep_until = used_at.map(|at| at + self.env.settings.idle_timeout);
         }
         self.device
             .end_session(&self.env, &mut self.connection)

@@ -180,3 +180,14 @@ async fn what_is_said_of_a_tag_does_not_call_it_a_clock() {
     let said = json!([sent, doctor.data["checks"], failed]).to_string();
     assert!(!said.contains(" clock"), "{said}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn asking_for_the_status_keeps_a_link_open_even_if_it_needs_no_read() {
+    for (rig, fake) in each() {
+        for _ in 0..2 {
+            rig.ok("device_status", json!({})).await;
+            wait(200).await;
+        }
+        assert!(fake.device().is_connected());
+    }
+}
