@@ -24,7 +24,7 @@ pub async fn read(core: Arc<Core>, uri: String) -> Option<Result<Vec<u8>>> {
     let devices = core.devices.clone();
     let png = core.env.draw(move |env, cancel| {
         let device = devices.resolve(env, device.as_deref())?;
-        snapshots::steadily(env, &device, |state| {
+        snapshots::with_state(env, &device, |state| {
             let artwork = match slot {
                 Some(slot) => snapshots::slot(env, &device, state, slot, cancel)?,
                 None => snapshots::screen(env, &device, state)?,

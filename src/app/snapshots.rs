@@ -1,4 +1,4 @@
-//! The pictures that the host keeps of a device, for those who only look.
+//! The pictures that the host keeps of a device, for the tools and resources that only read.
 
 use super::{env::Env, link::Device, presenter::compose, setup::Setup};
 use crate::domain::{
@@ -9,9 +9,9 @@ use crate::domain::{
     state::State,
 };
 
-/// Readers take no lock, so a blob may be gone by the time that it is read. Then it is read
-/// again with the state that came after.
-pub fn steadily<R>(env: &Env, device: &Device, look: impl Fn(&State) -> Result<R>) -> Result<R> {
+/// Calls `look` again if it fails and the state has changed meanwhile. Readers take no lock, so
+/// a blob may be gone by the time that it is read.
+pub fn with_state<R>(env: &Env, device: &Device, look: impl Fn(&State) -> Result<R>) -> Result<R> {
     loop {
         let state = device.state(env)?;
         match look(&state) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{
-    edit::{check, edit_in, outlook},
+    edit::{check, edit_in, expected_state},
     job::Job,
 };
 use crate::{
@@ -78,7 +78,7 @@ pub(super) async fn check_job(env: &Arc<Env>, device: &Arc<Device>, job: &Job) -
 }
 
 async fn run_batch(session: &mut Session, steps: &[(&'static str, Job)]) -> Result<Reply> {
-    let (_, _, old) = outlook(&session.env, Some(&session.device))?;
+    let (_, _, old) = expected_state(&session.env, Some(&session.device))?;
     let (mut results, mut warnings, mut error) = (Vec::new(), Vec::new(), None);
     for (index, &(tool, ref job)) in steps.iter().enumerate() {
         if error.is_some() {

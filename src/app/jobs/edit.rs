@@ -27,7 +27,7 @@ const SENT_LATER: &str =
 const SAVED_UNBOUND: &str = "The change is saved for the first clock that is found by itself. A device that is named does not get it.";
 
 /// The state as a change by this process would find it, and its cards with all that waits.
-pub(super) fn outlook(env: &Env, device: Option<&Device>) -> Result<(State, Setup, Cards)> {
+pub(super) fn expected_state(env: &Env, device: Option<&Device>) -> Result<(State, Setup, Cards)> {
     let mut state = device
         .map(|device| device.state(env))
         .transpose()?
@@ -62,7 +62,7 @@ pub(super) fn check(
     edits: &[(usize, Arc<dyn ScreenEdit>)],
     cancel: &Cancel,
 ) -> Result<Result<(), (usize, Error)>> {
-    let (state, setup, mut cards) = outlook(env, Some(device))?;
+    let (state, setup, mut cards) = expected_state(env, Some(device))?;
     Ok(edits.iter().try_for_each(|(index, edit)| {
         let proposal = edit.propose(env, &setup, &cards, cancel);
         let tried =
@@ -104,7 +104,7 @@ impl StagedEdit {
     ) -> Result<Self> {
         let (proposer, own) = (edit.clone(), device.clone());
         let proposed = env.draw(move |env, cancel| {
-            let (_, setup, cards) = outlook(env, Some(&own))?;
+            let (_, setup, cards) = expected_state(env, Some(&own))?;
             Ok((proposer.propose(env, &setup, &cards, cancel)?, setup, cards))
         });
         let (

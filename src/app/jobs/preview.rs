@@ -1,7 +1,7 @@
 //! An edit's picture, with nothing stored or sent.
 
 use super::{
-    edit::{outlook, try_out},
+    edit::{expected_state, try_out},
     job::{Delivery, Done, Proposal, ScreenEdit},
 };
 use crate::{
@@ -20,7 +20,7 @@ pub fn preview(
     edit: &dyn ScreenEdit,
     cancel: &Cancel,
 ) -> Result<Reply> {
-    let (state, setup, before) = outlook(env, device)?;
+    let (state, setup, before) = expected_state(env, device)?;
     let Proposal { change, findings } = edit.propose(env, &setup, &before, cancel)?;
     let (tried, refusal) = match try_out(env, &state, &setup, &before, change.clone()) {
         Ok(tried) => (tried, None),

@@ -31,8 +31,9 @@ struct Execution<'a> {
     exchange: Box<dyn Exchange>,
     guard: Guard,
     is_picture: bool,
-    /// The time of day at an instant. From there on it is counted, so that it cannot jump.
-    clock: (Timestamp, Instant),
+    /// When the link began. The time is counted from there, so that a change of the host's clock
+    /// cannot disturb a driver's waits.
+    start: (Timestamp, Instant),
     /// Not yet in the record.
     effects: Vec<Effect>,
     /// Whether the device took a write that must not be repeated.
@@ -47,7 +48,7 @@ impl Session {
             state => Arc::unwrap_or_clone(state?),
         };
         if state.record.unsettled.is_some() {
-            // The last sending may have started a refresh that it did not live to note.
+            // The last sending was cut short, and may have started a refresh that is not recorded.
             state.record.redrawn_at = Some(self.env.host.now());
         }
         let sighting = lock(&self.device.status).sighting.clone();
@@ -115,7 +116,7 @@ impl<'a> Execution<'a> {
             exchange: session.exchange(request, panel)?,
             guard: guard.unwrap_or_else(|| Arc::new(|_| Ok(()))),
             is_picture: matches!(request.sending(), Some(Sending::Picture(_))),
-            clock: (session.env.host.now(), Instant::now()),
+            start: (session.env.host.now(), Instant::now()),
             effects: Vec::new(),
             toggled: false,
             session,
@@ -123,7 +124,7 @@ impl<'a> Execution<'a> {
     }
 
     async fn connected(&mut self) -> Result<()> {
-        self.clock = (self.session.env.host.now(), Instant::now());
+        self.start = (self.session.env.host.now(), Instant::now());
         self.handle(Event::Connected {
             mtu: self.session.mtu(),
         })?;
@@ -295,7 +296,7 @@ impl<'a> Execution<'a> {
     }
 
     fn now(&self) -> Timestamp {
-        self.clock.0 + self.clock.1.elapsed()
+        self.start.0 + self.start.1.elapsed()
     }
 
     fn left(&self, until: Timestamp) -> Duration {

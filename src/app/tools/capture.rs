@@ -40,7 +40,7 @@ impl Tool for CaptureScreen {
         let (env, device) = (context.core.env.clone(), context.device()?);
         Ok(Plan::Later(Box::pin(async move {
             env.draw(move |env, cancel| {
-                snapshots::steadily(env, &device, |state| {
+                snapshots::with_state(env, &device, |state| {
                     capture(env, &device, state, self.slot, cancel)
                 })
             })

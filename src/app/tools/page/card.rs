@@ -58,7 +58,7 @@ impl Tool for GetCard {
         let (env, device) = (context.core.env.clone(), context.device()?);
         Ok(Plan::Later(Box::pin(async move {
             env.draw(move |env, cancel| {
-                snapshots::steadily(env, &device, |state| self.look(env, &device, state, cancel))
+                snapshots::with_state(env, &device, |state| self.look(env, &device, state, cancel))
             })
             .await
         })))

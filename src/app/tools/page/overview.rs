@@ -111,7 +111,7 @@ fn outline(
     let runs = runs.iter().filter(|run| run.is_under_way());
     let runs = runs.map(|run| run.describe().into_data()).collect();
     let read = device.map_err(Error::clone).and_then(|device| {
-        snapshots::steadily(env, device, |state| read(env, device, state, has_cards))
+        snapshots::with_state(env, device, |state| read(env, device, state, has_cards))
     });
     let error = read.as_ref().err().cloned();
     let (stored, png) = read.ok().unzip();

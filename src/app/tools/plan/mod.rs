@@ -59,7 +59,7 @@ impl Tool for GetPlan {
         Ok(Plan::Later(Box::pin(async move {
             let at = self.at.filter(|at| !at.trim().is_empty());
             env.draw(move |env, cancel| {
-                snapshots::steadily(env, &device, |state| {
+                snapshots::with_state(env, &device, |state| {
                     describe(env, &device, state, at.as_deref(), Some(cancel))
                 })
             })
