@@ -311,7 +311,12 @@ def test_the_core_tools_are_enough_to_send_a_photo_and_any_template(site, visit)
 
 @pytest.mark.parametrize(
     ("family", "offered"),
-    [("gicisky", []), ("epd-nrf5", ["Set the time", "Clock", "Calendar"])],
+    [
+        ("gicisky", ["Stop using red"]),
+        # Its usual panel has no colour.
+        ("opendisplay", []),
+        ("epd-nrf5", ["Set the time", "Clock", "Calendar", "Stop using red"]),
+    ],
 )
 def test_another_family_takes_cards_and_is_offered_only_what_it_can_do(
     site, visit, family, offered
@@ -322,7 +327,7 @@ def test_another_family_takes_cards_and_is_offered_only_what_it_can_do(
     owner.send()
     assert home.screen() == home.drawn("Hello")
     owner("#tab-clock").click()
-    everywhere = ["Stop using red", "Clear the screen", "Connect now", "Free it for a phone"]
+    everywhere = ["Clear the screen", "Connect now", "Free it for a phone"]
     expect(owner("#clock button").filter(visible=True)).to_have_text(offered + everywhere)
 
 

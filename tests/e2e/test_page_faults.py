@@ -123,6 +123,88 @@ def test_typing_and_reloading_keep_the_run_the_text_and_the_clock(site, visit):
     assert home.cards(device="hall") == []
 
 
+def test_a_draft_that_is_sent_across_a_reload_is_cleared(site, visit):
+    home = site(config=ONE_CLOCK, radio=True)
+    home.drowsy.touch()
+    owner = visit(home)
+    owner.write("Once")
+    owner.field("Card’s name").fill("door")
+    expect(owner.send("busy")).to_contain_text("Waiting for the clock")
+    owner.page.reload()
+    expect(owner.field("Your note")).to_have_value("Once")
+    home.drowsy.unlink()
+    expect(owner(".run")).to_contain_text("Sent")
+    owner("#tab-editor").click()
+    assert [owner.field(label).input_value() for label in ["Your note", "Card’s name"]] == ["", ""]
+
+
+def test_a_name_is_not_taken_by_its_own_send(site, visit):
+    owner = visit(site())
+    owner.write("Mine")
+    owner.field("Card’s name").fill("door")
+    _, release = hold(owner, "get_run_status")
+    run = owner.send("busy")
+    expect(owner(".card")).to_have_count(1)
+    assert owner("[aria-invalid]").count() == 0
+    owner.field("Your note").fill("Another")
+    expect(owner("#stage")).to_contain_text("Another card has this name")
+    release()
+    expect(run).to_contain_text("Sent")
+    expect(owner.field("Your note")).to_have_value("Another")
+
+
+def start_moving(home, visit):
+    """Gives an owner who is about to move the card "door" in beside "day"."""
+    home.call("show", content="Moving", name="door")
+    home.call("show", content="Words", name="day")
+    owner = visit(home)
+    owner.button("Edit: door").click()
+    owner.field("Where").select_option("day")
+    expect(owner("#send")).to_be_enabled()
+    return owner
+
+
+def test_a_card_that_moves_while_the_page_is_reloaded_is_there_once(site, visit):
+    home = site(config=ONE_CLOCK, radio=True)
+    owner = start_moving(home, visit)
+    put_to_sleep(home)
+    expect(owner.send("busy")).to_contain_text("Waiting for the clock")
+    owner.page.reload()
+    home.drowsy.unlink()
+    expect(owner(".run")).to_contain_text("Sent")
+    [card] = home.cards()
+    assert [area["content"] for area in card["areas"]] == ["Words", "Moving"]
+
+
+def test_a_move_that_fails_says_why_and_leaves_the_card(site, visit):
+    home = site()
+    owner = start_moving(home, visit)
+    held, release = hold(owner, "show")
+    run = owner.send("busy")
+    owner.until(lambda: held)
+    home.call("show", content="Full", name="day", area="a", rect=[0, 0, 400, 300], replace=True)
+    release()
+    expect(run).to_contain_text(re.compile("Send.*That cannot be used.*no free room"))
+    assert sorted(card["name"] for card in home.cards()) == ["day", "door"]
+    expect(owner.field("Your note")).to_have_value("Moving")
+
+
+def test_an_edit_that_cannot_be_opened_says_why(site, visit):
+    home = site()
+    home.call("show", content="Going", name="door")
+    owner = visit(home)
+    expect(owner(".card canvas")).to_be_visible()
+    held, release = hold(owner, "get_card")
+    owner.button("Edit: door").click()
+    owner.until(lambda: held)
+    home.call("dismiss", name="door")
+    release()
+    expect(owner('.run[data-state="failed"]')).to_contain_text(
+        re.compile("Edit.*That cannot be used.*there is no .*door")
+    )
+    expect(owner("#editor")).to_be_hidden()
+
+
 def test_a_run_that_ended_while_the_page_was_offline_and_the_server_restarted_is_sent(site, visit):
     home = site(config=ONE_CLOCK, radio=True)
     home.drowsy.touch()

@@ -82,6 +82,30 @@ async fn a_new_card_replaces_none_and_a_shared_one_keeps_its_content() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_card_moves_into_another_in_one_change_or_not_at_all() {
+    let rig = Rig::new();
+    for name in ["note", "day"] {
+        rig.ok("show", json!({"content": name, "name": name})).await;
+    }
+    let count = async || {
+        rig.ok("get_plan", json!({})).await["cards"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    let mut moved = json!({"content": "note", "name": "day", "area": "b", "moves_from": "note"});
+    assert!(
+        refusal(&rig, "show", moved.clone())
+            .await
+            .starts_with("replace:")
+    );
+    assert_eq!(count().await, 2);
+    moved["beside"] = "a".into();
+    ok(&rig, "show", moved).await;
+    assert_eq!(count().await, 1);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_held_picture_is_sent_by_its_reference() {
     let (rig, frame) = (Rig::new(), speckled(Size::new(400, 300), 1));
     let held = ok(&rig, "hold_picture", json!({"source": source(&frame)})).await;

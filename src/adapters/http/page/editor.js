@@ -1,7 +1,8 @@
 // Adding a card, or editing one: the draft, and which form shows it. `send` previews and sends it.
 //
-// A draft is `{kind, template, typed, options}`, where `typed` has what is in each of its forms. One
-// for a card that exists also has `editing`: `{device, name, area, form, content}`.
+// A draft is `{kind, template, typed, options, sent}`, where `typed` has what is in each of its forms,
+// and `sent` the key of the run that is sending a form. One for a card that exists also has
+// `editing`: `{device, name, area, form, content}`.
 
 import { ask, hasCards } from "./api.js";
 import { clock, notify, onChange } from "./clock.js";
@@ -11,7 +12,7 @@ import { formFor, makeForm, SOURCES, templates } from "./kinds.js";
 import { t, text, translateAll } from "./language.js";
 import { fillOptions, optionsOf, readOptions, startOptions, typedOptions } from "./options.js";
 import { onFiles } from "./photo.js";
-import { fail, mayAct } from "./runs.js";
+import { fail, mayAct, onEnd, records } from "./runs.js";
 import { offerToSend, startSending } from "./send.js";
 import { openTab, tab } from "./tabs.js";
 
@@ -38,6 +39,7 @@ function currentForm() {
 function clear(own, name) {
   delete opened.get(own)?.[name];
   delete own.typed[name];
+  delete own.sent?.[name];
 }
 
 function closeEdit() {
@@ -91,22 +93,42 @@ function showFrame(old) {
   if (node.parentNode !== $("content")) $("content").replaceChildren(translateAll(node));
 }
 
-/** What is left to do once the server has a draft. One that was changed meanwhile stays. */
-function whenSaved(own, name) {
-  const state = () => JSON.stringify([own.typed[name], own.options]);
-  const [sent, { device }] = [state(), clock];
-  return () => {
-    if (state() !== sent) return;
+const rememberDrafts = () => remember("drafts", drafts, withoutPasswords);
+
+/** Gives the key for the run that sends a form. */
+function markSent(own, name) {
+  own.sent = { ...own.sent, [name]: Math.random() };
+  rememberDrafts();
+  return own.sent[name];
+}
+
+/** A form that is changed while it is being sent is a new draft, which outlasts the send. */
+function renderInput() {
+  const own = draft();
+  const state = (name) => JSON.stringify([own.typed[name], own.options]);
+  const before = Object.keys(own.sent ?? {}).map((name) => [name, state(name)]);
+  render();
+  const changed = before.filter(([name, was]) => state(name) !== was);
+  for (const [name] of changed) delete own.sent[name];
+  if (changed.length) render();
+}
+
+/** Puts away the form that a run has saved. */
+function finishSend({ key, state, saved, device }) {
+  for (const own of drafts) {
+    const name = Object.keys(own.sent ?? {}).find((each) => own.sent[each] === key);
+    if (!name) continue;
+    delete own.sent[name];
+    if (state !== "done" && !saved) return;
     const isOpen = own === draft() && name === formName();
     if (own.editing && isOpen) closeEdit();
     else if (!own.editing && hasCards()) {
       clear(own, name);
       if (isOpen) fillOptions();
     }
-    if (isOpen && tab === "editor" && device === clock.device)
-      openTab(hasCards() ? "plan" : "editor");
-    else notify();
-  };
+    if (isOpen && tab === "editor" && device === clock.device && hasCards()) openTab("plan");
+    return;
+  }
 }
 
 function render() {
@@ -123,13 +145,16 @@ function render() {
   const read = form.read(problems);
   const repeats = SOURCES.includes(name) || Array.isArray(read.content) || Boolean(old?.every);
   const isArea = Boolean(editing?.area);
+  const isSending = records.some(
+    ({ key, device }) => key === draft().sent?.[name] && device === clock.device,
+  );
   const options = readOptions(
-    { old, isArea, repeats, canMove: !isArea && name !== "kept" },
+    { old, isArea, repeats, isSending, canMove: !isArea && name !== "kept" },
     problems,
   );
   draft().typed[name] = read.typed;
   draft().options = typedOptions();
-  remember("drafts", drafts, withoutPasswords);
+  rememberDrafts();
   offerToSend({
     ...read,
     form,
@@ -137,7 +162,7 @@ function render() {
     editing,
     options,
     problems,
-    whenSaved: () => whenSaved(draft(), name),
+    markSent: () => markSent(draft(), name),
   });
 }
 
@@ -152,7 +177,7 @@ export function startEditor() {
   startSending();
   $("kinds").addEventListener("input", ({ target }) => (draft().kind = target.value));
   $("template").addEventListener("input", ({ target }) => (draft().template = target.value));
-  $("editor").addEventListener("input", render);
+  $("editor").addEventListener("input", renderInput);
   $("empty").addEventListener("click", () => {
     clear(draft(), formName());
     render();
@@ -166,4 +191,5 @@ export function startEditor() {
     currentForm().take(files);
   });
   onChange(render);
+  onEnd(finishSend);
 }

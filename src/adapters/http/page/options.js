@@ -124,7 +124,8 @@ export function readOptions(context, problems) {
   if (!hasCards()) return { slot: typed.slot ? Number(typed.slot) : undefined };
   const object = (path, key) => problems.push({ path, key });
   const name = isPart || context.old ? "" : typed.name.trim();
-  if (cardNamed(name)) object("name", "problem.taken");
+  // A card is listed a moment before the run that sends it ends.
+  if (cardNamed(name) && !context.isSending) object("name", "problem.taken");
   const every = (context.repeats && typed.every) || undefined;
   const urgent = isPart ? undefined : Boolean(typed.urgent);
   return {

@@ -18,7 +18,10 @@ function olderCall({ picture, markdown, template, payload, ...look }, slot) {
 }
 
 function target(editing, { share, rect, name }, names) {
-  if (share) return { name: share, area: names.area, rect, beside: names.beside, front: true };
+  if (share) {
+    const { area, beside } = names;
+    return { name: share, area, rect, beside, front: true, moves_from: editing?.name };
+  }
   if (editing) return { name: editing.name, area: editing.area, rect, front: false };
   return { name: name || names.card, new: true };
 }

@@ -17,8 +17,12 @@ export let records = recall("runs") ?? [];
 /** The ids of all runs that have had a record. */
 const followed = new Set(records.map(({ id }) => id));
 
+const listeners = [];
+/** Tells `listener(record)` of each run that is over, also if it began before a reload. */
+export const onEnd = (listener) => listeners.push(listener);
+
 /** Whether this page has something under way on the chosen clock. */
-export const isBusy = () =>
+const isBusy = () =>
   records.some(({ own, state, device }) => own && state === "busy" && device === clock.device);
 
 export const mayAct = () => clock.online && Boolean(clock.status) && !isBusy();
@@ -78,7 +82,10 @@ async function attend(record, starting) {
   if (reply?.data?.run_id) changed(record, { id: reply.data.run_id });
   if (record.id) reply = await follow(record);
   await Promise.all([refresh(), settling]);
-  changed(record, reply ? outcome(record, reply) : { state: "failed", error: { code: "UNKNOWN" } });
+  const unknown = { state: "failed", error: { code: "UNKNOWN" } };
+  Object.assign(record, reply ? outcome(record, reply) : unknown);
+  listeners.forEach((listener) => listener(record));
+  changed(record);
   const isNews = record.own || (record.state === "failed" && record.error.code !== "UNKNOWN");
   if (!isNews) dismiss(record);
   else if (record.state !== "failed" && !record.remarks?.length) {
@@ -100,12 +107,13 @@ export function fail(action, reply) {
   changed(add({ own: true, action }), { state: "failed", settled: true, error });
 }
 
-/** Calls a tool for the chosen clock. `action` names its words. Gives its record once it is over. */
-export async function act(action, tool, args = {}) {
+/** Calls a tool for the chosen clock, and gives its record once it is over. `action` names its
+ * words, and `key` is the record's. */
+export async function act(action, tool, args = {}, key = Math.random()) {
   if (!mayAct()) return undefined;
   records = records.filter(({ state }) => ["busy", "failed"].includes(state));
   const starting = call(tool, { ...args, device: clock.device, block: false });
-  return attend(add({ own: true, action }), starting);
+  return attend(add({ own: true, action, key }), starting);
 }
 
 /** Runs that an agent or another page has started are shown too. */

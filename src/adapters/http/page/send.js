@@ -1,8 +1,7 @@
 // Shows the draft's preview and problems, and sends it. Send works only while the preview on the
 // stage is the draft's own, and sends the draft as it was at the press.
 
-import { call } from "./api.js";
-import { clock, notify, refresh } from "./clock.js";
+import { clock, notify } from "./clock.js";
 import { question } from "./dialogs.js";
 import { $, disable, isDisabled } from "./dom.js";
 import { SOURCES } from "./kinds.js";
@@ -11,7 +10,7 @@ import { mark } from "./marks.js";
 import { culprit, failure, findings, note } from "./notes.js";
 import { preview } from "./preview.js";
 import { previewCall, sendCall } from "./request.js";
-import { act, fail, mayAct } from "./runs.js";
+import { act, mayAct } from "./runs.js";
 import { showOnStage } from "./stage.js";
 import { tab } from "./tabs.js";
 
@@ -109,26 +108,19 @@ export async function offerToSend(draft) {
 
 async function send() {
   if (isDisabled($("send")) || !ready) return;
-  const { editing, options, name, form, isSecret } = ready;
+  const { editing, options, name, form, isSecret, markSent } = ready;
   const { tool, args } = sendCall(contentOf(ready), editing, options, name.split(".")[0]);
-  const [saved, { device }] = [ready.whenSaved(), clock];
+  const { device } = clock;
   if (isSecret && args.save !== false) {
     const answer = await question("password");
     if (!answer || device !== clock.device) return;
     args.save = answer === "other";
   }
-  const record = await act("send", tool, args);
+  const record = await act("send", tool, args, markSent());
   if (culprit(record?.error) === "held") {
     form.forgetUploads?.();
     notify();
   }
-  if (record?.state !== "done" && !record?.saved) return;
-  saved();
-  // It has moved into the card whose screen it shares.
-  if (!editing || !options.share) return;
-  const reply = await call("dismiss", { name: editing.name, device, block: false });
-  if (!reply.ok) fail("remove", reply);
-  refresh();
 }
 
 export function startSending() {

@@ -21,6 +21,8 @@ pub struct SaveCard {
     new: bool,
     /// If the card is whole, its content stays, as the area of this name
     beside: Option<String>,
+    /// The card that this content comes from, which is removed in the same change
+    moves_from: Option<String>,
     /// The page's language, for a clock that has none configured
     #[schemars(extend("enum" = ["en", "zh"]))]
     lang: Option<String>,
@@ -35,6 +37,10 @@ impl Tool for SaveCard {
             None if self.new => Existing::Refuses,
             None => Existing::GivesWay,
         };
+        let moves_from = self
+            .moves_from
+            .map(|name| checked_name("moves_from", &name));
+        self.show.moves_from = moves_from.transpose()?;
         let own = context.device()?.named.as_ref().and_then(|own| own.lang);
         if own.or(context.core.env.settings.lang).is_none() {
             self.show.lang = self

@@ -68,6 +68,8 @@ pub struct Show {
     /// Set only by the web page.
     #[serde(skip)]
     pub(super) existing: Existing,
+    #[serde(skip)]
+    pub(super) moves_from: Option<String>,
     /// The web page's language, in place of the device's.
     #[serde(skip)]
     pub(super) lang: Option<Lang>,
@@ -196,6 +198,7 @@ impl Show {
                 area: area.map(|area| (area, place)),
                 replace: self.replace,
                 existing: self.existing,
+                moves_from: self.moves_from,
                 chosen: true,
                 timing,
                 ..Put::whole(body)
