@@ -172,10 +172,16 @@ pub fn weekday_named(name: &str) -> Option<Weekday> {
         "saturday 六 土",
         "sunday 日 天",
     ];
-    let name = name.trim().to_lowercase();
-    let name = name.trim_start_matches(['周', '週', '星', '期']);
-    let name = name.trim_end_matches('.').split('曜').next()?;
+    let name = weekday_stem(name).to_lowercase();
+    let name = name.split('曜').next()?;
     let says = |known: &str| name.len() > 1 && known.starts_with(name);
     let index = NAMES.iter().position(|names| names.split(' ').any(says))?;
     Some(Weekday::Monday.wrapping_add(index as i64))
+}
+
+/// A weekday's name without the Chinese for "week" before it, or a full stop after it.
+pub fn weekday_stem(name: &str) -> &str {
+    name.trim()
+        .trim_start_matches(['周', '週', '星', '期'])
+        .trim_end_matches('.')
 }

@@ -99,7 +99,7 @@ impl Row {
     }
 
     /// Whether it is a line between two rows of a table, of no use at a page's edge.
-    pub fn is_divider(&self) -> bool {
+    fn is_divider(&self) -> bool {
         self.head.is_some() && self.baseline == 0
     }
 }

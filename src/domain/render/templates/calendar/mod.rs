@@ -60,6 +60,25 @@ struct Event {
     text: Option<String>,
 }
 
+impl Event {
+    /// Its day in the month that starts on `first`.
+    fn day_in(&self, first: Date) -> Result<i8, String> {
+        let (days, month) = (first.days_in_month(), first.strftime("%Y-%m"));
+        let day = match iso_date(&self.day) {
+            Some(date) => (date.first_of_month() == first).then_some(date.day()),
+            None => self.day.trim().parse().ok(),
+        };
+        let problem = || {
+            format!(
+                "takes 1 to {days}, or a date in {month}, not {}",
+                quote(&self.day)
+            )
+        };
+        day.filter(|day| (1..=days).contains(day))
+            .ok_or_else(problem)
+    }
+}
+
 impl Calendar {
     fn layout(&self, page: &Page) -> Result<Node> {
         let mut month = self.month(page)?;
@@ -87,67 +106,40 @@ impl Calendar {
     }
 
     fn month<'a>(&'a self, page: &'a Page) -> Result<Month<'a>> {
-        let (from, to) = (YEARS.start(), YEARS.end());
-        let known = |date: &Date| YEARS.contains(&date.year());
+        let known = |name: &str, example: &str, text: &str, date: Option<Date>| {
+            let (from, to, text) = (YEARS.start(), YEARS.end(), quote(text));
+            let problem = format!("takes {example}, from {from} to {to}, not {text}");
+            date.filter(|date| YEARS.contains(&date.year()))
+                .ok_or_else(|| page.invalid(name, problem))
+        };
         let today = match given(&self.date) {
             None => page.today,
-            Some(text) => iso_date(text).filter(known).ok_or_else(|| {
-                page.invalid(
-                    ".date",
-                    format!(
-                        "takes a date such as 2027-03-08, from {from} to {to}, not {}",
-                        quote(text)
-                    ),
-                )
-            })?,
+            Some(text) => known(".date", "a date such as 2027-03-08", text, iso_date(text))?,
         };
         let (year, month) = (self.year.unwrap_or(today.year()), today.month().to_string());
         let month = given(&self.month).unwrap_or(&month).trim();
         let first =
             iso_date(&format!("{year}-{month}-1")).or_else(|| iso_date(&format!("{month}-1")));
-        let first = first.filter(known).ok_or_else(|| {
-            page.invalid(
-                ".month",
-                format!(
-                    "takes 1 to 12, or a month such as 2027-03, from {from} to {to}, not {}",
-                    quote(month)
-                ),
-            )
-        })?;
-        let event = |(index, event): (usize, &'a Event)| {
-            let numbered = || {
-                first
-                    .with()
-                    .day(event.day.trim().parse().ok()?)
-                    .build()
-                    .ok()
-            };
-            let date = iso_date(&event.day)
-                .or_else(numbered)
-                .filter(|date| date.first_of_month() == first);
-            date.map(|date| (date.day(), given(&event.text)))
-                .ok_or_else(|| {
-                    let (days, month) = (first.days_in_month(), first.strftime("%Y-%m"));
-                    let problem = format!(
-                        "takes 1 to {days}, or a date in {month}, not {}",
-                        quote(&event.day)
-                    );
-                    page.invalid(&format!(".events[{index}].day"), problem)
-                })
-        };
+        let first = known(
+            ".month",
+            "1 to 12, or a month such as 2027-03",
+            month,
+            first,
+        )?;
+        let mut events = Vec::new();
+        for (index, event) in self.events.iter().enumerate() {
+            let day = event
+                .day_in(first)
+                .map_err(|problem| page.invalid(&format!(".events[{index}].day"), problem))?;
+            events.push((day, given(&event.text)));
+        }
+        let is_chinese = matches!(page.lang, Lang::Simplified | Lang::Traditional);
         Ok(Month {
             page,
             first,
             today,
-            lunar: self
-                .lunar
-                .unwrap_or(matches!(page.lang, Lang::Simplified | Lang::Traditional)),
-            events: self
-                .events
-                .iter()
-                .enumerate()
-                .map(event)
-                .collect::<Result<_>>()?,
+            lunar: self.lunar.unwrap_or(is_chinese),
+            events,
             notes: Vec::new(),
         })
     }

@@ -6,10 +6,12 @@ use super::{Course, Day, MOST_DAYS, MOST_PERIODS, Timetable};
 use crate::domain::{
     error::Result,
     render::{
-        lang::weekday_named,
+        lang::{weekday_named, weekday_stem},
         templates::page::{Page, given},
     },
 };
+
+type Dated<'a> = (usize, &'a Course, String);
 
 /// The week as it is drawn.
 pub struct Grid<'a> {
@@ -30,6 +32,7 @@ impl Grid<'_> {
     }
 }
 
+/// The index of a name, which is added if it is new.
 fn place(names: &mut Vec<String>, name: &str) -> usize {
     names
         .iter()
@@ -51,11 +54,7 @@ fn weekday(page: &Page, index: usize) -> String {
 
 /// A day's place in the week, from 0 for Monday, if that is all that its name or number says.
 fn rank(name: &str) -> Option<usize> {
-    let number = name
-        .trim()
-        .trim_start_matches(['周', '週', '星', '期'])
-        .trim_end_matches('.');
-    match number.parse::<usize>() {
+    match weekday_stem(name).parse::<usize>() {
         Ok(number @ 1..=MOST_DAYS) => Some(number - 1),
         _ => weekday_named(name).map(|day| day.to_monday_zero_offset() as usize),
     }
@@ -76,42 +75,37 @@ pub fn day_of(days: &mut Vec<String>, name: &str, page: &Page) -> usize {
 }
 
 impl Timetable {
-    pub fn grid(&self, page: &Page) -> Result<Grid<'_>> {
+    /// The names of the days, and each course with its day and its path.
+    fn by_day(&self, page: &Page) -> Result<(Vec<String>, Vec<Dated<'_>>)> {
         let name = |(index, day): (usize, &Day)| {
             given(&day.day).map_or_else(|| weekday(page, index), Into::into)
         };
         let mut days: Vec<_> = self.days.iter().enumerate().map(name).collect();
         let mut courses = Vec::new();
         for (day, entry) in self.days.iter().enumerate() {
-            let id = |index| format!(".days[{day}].courses[{index}]");
-            courses.extend(
-                entry
-                    .courses
-                    .iter()
-                    .enumerate()
-                    .map(|(index, course)| (day, course, id(index))),
-            );
+            for (index, course) in entry.courses.iter().enumerate() {
+                courses.push((day, course, format!(".days[{day}].courses[{index}]")));
+            }
         }
         let mut single: Vec<_> = self.courses.iter().enumerate().collect();
         single.sort_by_key(|(_, course)| given(&course.day).and_then(rank));
         for (index, course) in single {
             let id = format!(".courses[{index}]");
-            match given(&course.day).map(|name| day_of(&mut days, name, page)) {
-                Some(day @ ..MOST_DAYS) => courses.push((day, course, id)),
-                Some(_) => {
-                    return Err(page.invalid(
-                        &format!("{id}.day"),
-                        format!("is past the limit of {MOST_DAYS} days"),
-                    ));
+            let problem = match given(&course.day).map(|name| day_of(&mut days, name, page)) {
+                Some(day @ ..MOST_DAYS) => {
+                    courses.push((day, course, id));
+                    continue;
                 }
-                None => {
-                    return Err(page.invalid(
-                        &format!("{id}.day"),
-                        "is missing; it takes a day's name, or 1 to 7",
-                    ));
-                }
-            }
+                Some(_) => format!("is past the limit of {MOST_DAYS} days"),
+                None => "is missing; it takes a day's name, or 1 to 7".into(),
+            };
+            return Err(page.invalid(&format!("{id}.day"), problem));
         }
+        Ok((days, courses))
+    }
+
+    pub fn grid(&self, page: &Page) -> Result<Grid<'_>> {
+        let (days, courses) = self.by_day(page)?;
         let number = |time: &str| {
             time.trim()
                 .parse()

@@ -7,7 +7,7 @@ use super::{sky, sky_icon, with_unit};
 use crate::domain::{
     error::Result,
     render::{
-        lang::weekday_named,
+        lang::{weekday_named, weekday_stem},
         layout::{
             Align, Kind, LOST, Node, Valign,
             build::{column, row, spacer, text},
@@ -39,7 +39,7 @@ impl Day {
         if let (Some(name), Some(letters)) = (&mut name, letters)
             && weekday_named(name).is_some()
         {
-            let stem = name.trim().trim_start_matches(['周', '週', '星', '期']);
+            let stem = weekday_stem(name);
             *name = stem
                 .chars()
                 .take(if stem.is_ascii() { letters } else { 1 })
