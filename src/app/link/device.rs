@@ -30,9 +30,8 @@ use crate::{
     mutex::lock,
 };
 
-/// A lock gives no sign that it is wanted, so its holder asks. Another process is promised the
-/// device within a second.
-const IDLE_POLL: Duration = Duration::from_millis(750);
+/// A lock gives no sign that it is wanted, so its holder asks. Another process waits this long.
+const IDLE_POLL: Duration = Duration::from_millis(250);
 
 pub struct Device {
     /// Empty until a clock has been found and bound.

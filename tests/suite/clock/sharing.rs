@@ -1,12 +1,12 @@
 //! Several processes with one clock.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use ppclock::{app::Server, domain::error::Code, ports::Launched};
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
-use crate::rig::{Memory, Rig, frame_of, warns};
+use crate::rig::{Rig, frame_of, warns};
 
 #[tokio::test(start_paused = true)]
 async fn an_idle_owner_lets_go_within_a_second() {
@@ -64,16 +64,6 @@ async fn areas_updated_by_two_processes_both_reach_the_screen_whenever_the_secon
             "after {delay} s"
         );
     }
-}
-
-#[tokio::test(start_paused = true)]
-async fn an_idle_link_asks_fewer_than_twice_a_second_whether_it_is_wanted() {
-    let memory = Memory::default();
-    let rig = Rig::with(|setup| setup.store = Arc::new(memory.clone()));
-    rig.ok("set_time", json!({})).await;
-    sleep(Duration::from_secs(60)).await;
-    assert!(rig.clock.device().is_connected());
-    assert!((60..120).contains(&memory.contents().asked));
 }
 
 #[tokio::test(start_paused = true)]

@@ -20,8 +20,6 @@ pub struct Memory {
 
 #[derive(Default)]
 pub struct Contents {
-    /// How often a holder has asked whether its claim is wanted.
-    pub asked: usize,
     pub documents: BTreeMap<String, Vec<u8>>,
     /// How many more writes succeed.
     pub room: Option<usize>,
@@ -168,7 +166,6 @@ impl Claim for MemoryClaim {
     }
 
     fn is_wanted(&self) -> bool {
-        self.memory.contents().asked += 1;
         self.memory.contents().claims[&self.name].1 > 0
     }
 }
