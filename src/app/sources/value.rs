@@ -86,7 +86,7 @@ impl Sources {
         }
         if events.len() >= MOST_EVENTS {
             warnings.push(format!(
-                "only the first {MOST_EVENTS} events are given; for any others, ask for fewer days"
+                "at most {MOST_EVENTS} events are given; for any others, ask for fewer days"
             ));
         }
         events.retain(|event| event.when.overlaps(from, to, zone));
