@@ -9,7 +9,10 @@ use ppclock::{
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::wish::{CALLS, Wish};
+use super::{
+    pictures::{PICTURES, is_whole},
+    wish::{CALLS, Wish, card_name},
+};
 
 pub struct Ended {
     pub number: usize,
@@ -38,12 +41,12 @@ pub struct History {
 }
 
 impl Ended {
-    fn is_ok(&self) -> bool {
+    pub fn is_ok(&self) -> bool {
         self.result["ok"] == true
     }
 
     /// For a batch, that of the step that saves.
-    fn is_saved(&self) -> bool {
+    pub fn is_saved(&self) -> bool {
         let data = &self.result["data"];
         data["saved"] == true || data["steps"][1]["data"]["saved"] == true
     }
@@ -55,7 +58,9 @@ impl Ended {
         } else {
             data
         };
-        self.is_ok() && (data["sent"] == true || data["reason"] == "unchanged")
+        let is_showing =
+            matches!(self.wish, Wish::Show(_)) && data["showing"] == card_name(self.number / CALLS);
+        self.is_ok() && (data["sent"] == true || data["reason"] == "unchanged" || is_showing)
     }
 
     /// Calls with the same place overwrite each other.
@@ -114,7 +119,7 @@ impl History {
     }
 
     /// `ok: true` means that the clock was as asked at some time during the call.
-    pub fn check_success(&self, call: &Ended) {
+    pub fn check_success(&self, call: &Ended, earlier: &[Ended]) {
         let was_stopped = call.result["error"]["message"] == "the run was stopped";
         assert!(
             !(was_stopped && call.result["data"]["saved"] == true),
@@ -127,6 +132,12 @@ impl History {
             .rposition(|seen| seen.at < call.began)
             .unwrap_or(0);
         let was = |is_so: &dyn Fn(&Seen) -> bool| seen[first..].iter().any(is_so);
+        let is_own = |other: &&Ended| other.number / CALLS == call.number / CALLS;
+        let shows = earlier
+            .iter()
+            .filter(is_own)
+            .filter(|own| matches!(own.wish, Wish::Show(_)));
+        let shows: Vec<_> = shows.map(|own| own.number).collect();
         let as_asked = match call.wish {
             _ if !call.is_ok() => true,
             // Only a face takes the time.
@@ -148,7 +159,7 @@ impl History {
                     .as_ref()
                     .is_some_and(|screen| !screen.has_colour())
             }),
-            Wish::Picture { .. } | Wish::Area { .. } | Wish::Batch | Wish::Show { .. } => {
+            Wish::Picture { .. } | Wish::Area { .. } | Wish::Batch | Wish::Show(_) => {
                 was(&|seen| {
                     seen.mode == Some(Mode::Image)
                         && seen
@@ -157,12 +168,31 @@ impl History {
                             .is_some_and(|screen| call.wish.is_on(call.number, screen))
                 })
             }
+            Wish::Dismiss if call.result["data"]["sent"] == true => was(&|seen| {
+                let own = shows.iter().map(|&number| &PICTURES[number]);
+                let has_own = |screen| own.clone().any(|picture| picture.is_on(screen));
+                seen.mode != Some(Mode::Image) || !seen.screen.as_ref().is_some_and(has_own)
+            }),
             _ => true,
         };
         assert!(
             as_asked,
             "{:?} gave {}, but the clock was not as asked",
             call.wish, call.result
+        );
+    }
+
+    pub fn check_no_picture_is_torn(&self) {
+        assert_eq!(
+            self.clock.device().firmware.torn_redraws,
+            0,
+            "part of a picture was drawn"
+        );
+        let seen = self.seen.lock().unwrap();
+        let mut screens = seen.iter().filter_map(|seen| seen.screen.as_ref());
+        assert!(
+            screens.all(is_whole),
+            "a picture that nobody sent was drawn"
         );
     }
 
@@ -211,48 +241,5 @@ impl History {
                 assert!(kept, "the area of call {} was undone", done.number);
             }
         }
-    }
-}
-
-/// A place holds what a call saved there, and that no later call overwrote. So nothing is lost,
-/// and a call that was stopped left nothing behind.
-pub fn check_place(calls: &[Ended], place: &str, holds: Option<&Frame>) {
-    let own: Vec<_> = calls
-        .iter()
-        .filter(|call| call.place().as_deref() == Some(place))
-        .collect();
-    let mut saved = own.iter().filter(|call| call.is_saved());
-    match own
-        .iter()
-        .find(|call| holds.is_some_and(|frame| call.wish.is_on(call.number, frame)))
-    {
-        None => assert!(saved.next().is_none(), "what was saved in {place} is lost"),
-        Some(call) => {
-            assert!(
-                call.is_saved() || call.is_unsure,
-                "{place} holds what gave {}",
-                call.result
-            );
-            assert!(
-                !saved.any(|later| later.began > call.ended),
-                "{place} holds what was overwritten"
-            );
-        }
-    }
-}
-
-/// A lasting card is there if its client's last word was to show it, and only then.
-pub fn check_card(calls: &[Ended], client: usize, is_there: bool) {
-    let is_own = |call: &&Ended| {
-        call.number / CALLS == client && matches!(call.wish, Wish::Show { .. } | Wish::Dismiss)
-    };
-    let own: Vec<_> = calls.iter().filter(is_own).collect();
-    let took = |call: &&&Ended| call.is_saved() || call.result["data"]["removed"] == true;
-    if own.iter().all(|call| !call.is_unsure) {
-        let lasts = own
-            .iter()
-            .rfind(took)
-            .is_some_and(|call| call.wish == Wish::Show { seconds: None });
-        assert_eq!(is_there, lasts, "the card of client {client}");
     }
 }

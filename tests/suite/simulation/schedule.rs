@@ -8,7 +8,10 @@ use ppclock::{
     domain::{profile::ScreenTest, settings::Settings},
 };
 
-use super::wish::{CALLS, CLIENTS, PANEL, Wish, pick};
+use super::{
+    pictures::PANEL,
+    wish::{CALLS, CLIENTS, Wish, pick},
+};
 use crate::rig::panel;
 
 pub const PROCESSES: usize = 3;
@@ -21,15 +24,16 @@ pub struct Schedule {
     pub clients: Vec<Client>,
     /// After how long, which process, and how.
     pub restarts: Vec<(Duration, usize, Ending)>,
-    pub full_disk: Option<Range<Duration>>,
+    /// When, and for how many documents there is still room by its start.
+    pub full_disk: Option<(Range<Duration>, usize)>,
     /// Whether every call is an edit that is made while the clock sleeps, and nothing fails.
     pub is_burst: bool,
 }
 
-#[derive(PartialEq)]
 pub enum Ending {
     Asked,
-    Killed,
+    /// After this many more writes, to the disk or to the device.
+    Killed(usize),
 }
 
 pub struct Client {
@@ -96,7 +100,7 @@ impl Schedule {
             .screen_tests
             .insert(FakeClock::usual_id().name().into(), test);
         let is_burst = random.u8(..10) == 0;
-        let client = |random: &mut Rng| Client {
+        let client = |random: &mut Rng, index| Client {
             process: random.usize(..PROCESSES),
             calls: (0..if is_burst { 1 } else { random.usize(1..=CALLS) })
                 .map(|_| Planned {
@@ -105,29 +109,34 @@ impl Schedule {
                     } else {
                         moment(random)
                     },
-                    wish: Wish::new(random, is_burst),
+                    wish: Wish::new(random, index, is_burst),
                     stopped_after: (!is_burst && random.u8(..5) == 0).then(|| moment(random)),
                 })
                 .collect(),
         };
-        let clients = (0..if is_burst {
+        let clients: Vec<_> = (0..if is_burst {
             CLIENTS
         } else {
             random.usize(1..=CLIENTS)
         })
-            .map(|_| client(random))
+            .map(|index| client(random, index))
             .collect();
         let restart = |random: &mut Rng| {
+            let most = pick(random, [1, 8, 60]);
+            let ending = match random.u8(..3) {
+                0 => Ending::Asked,
+                _ => Ending::Killed(random.usize(..most)),
+            };
             (
                 moment(random),
-                random.usize(..PROCESSES),
-                pick(random, [Ending::Asked, Ending::Killed]),
+                random.choice(&clients).unwrap().process,
+                ending,
             )
         };
         let restarts = (0..if is_burst { 0 } else { random.usize(..3) })
             .map(|_| restart(random))
             .collect();
-        let fills = moment(random);
+        let fills = random.choice(&clients).unwrap().calls[0].after;
         if is_burst {
             behaviour.sleep = Duration::from_secs(20);
             behaviour.faults.clear();
@@ -138,7 +147,12 @@ impl Schedule {
             servers: random.bool(),
             clients,
             restarts,
-            full_disk: (!is_burst && random.u8(..8) == 0).then(|| fills..fills + moment(random)),
+            full_disk: (!is_burst && random.u8(..5) == 0).then(|| {
+                (
+                    fills..fills + moment(random) + moment(random),
+                    random.usize(..4),
+                )
+            }),
             is_burst,
         }
     }

@@ -5,6 +5,7 @@ use ppclock::{
     domain::{
         identity::{Address, ClockId},
         panel::Stated,
+        render::palette::Palette,
         settings::{NamedClock, Settings},
     },
 };
@@ -12,9 +13,11 @@ use ppclock::{
 const ADDRESS: Address = Address([0xff, 0xff, 0x12, 0x34, 0x56, 0x78]);
 
 /// A device of the family at this place in `FAKES`, with the clock's panel, which `settings` then
-/// name. Where they named the clock, they give its bare address.
+/// name. Where they named the clock, they give its bare address. For odd seeds an OpenDisplay board
+/// is mono, and so takes partial refreshes.
 pub fn another(
     family: usize,
+    seed: u64,
     behaviour: &Behaviour,
     settings: &mut Settings,
 ) -> (ClockId, AnyFake) {
@@ -43,6 +46,10 @@ pub fn another(
                 },
             )
             .unwrap()
+        }
+        _ if seed % 2 == 1 => {
+            settings.panel.palette = Palette::Mono;
+            make(&id, Some("296x128-mono"), behaviour).unwrap()
         }
         _ => make(&id, Some("296x128-red"), behaviour).unwrap(),
     };

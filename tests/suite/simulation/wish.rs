@@ -1,38 +1,13 @@
-//! What a client may ask for. Each call has a picture and a tile of its own, so that pixels tell
-//! whose they are.
-
-use std::sync::LazyLock;
+//! What a client may ask for.
 
 use fastrand::Rng;
-use ppclock::domain::render::frame::{Frame, Size};
+use ppclock::domain::render::frame::Frame;
 use serde_json::{Value, json};
 
-use crate::rig::{source, speckled};
+use super::pictures::{AREA, PICTURES, TILES, tile_x};
 
-/// The smallest panel with red, for speed.
-pub const PANEL: Size = Size::new(296, 128);
-const AREA: Size = Size::new(64, 24);
 pub const CLIENTS: usize = 4;
 pub const CALLS: usize = 4;
-
-/// They differ in a band each, so that changed ranges are a real saving.
-static PICTURES: LazyLock<Vec<(Frame, String)>> = LazyLock::new(|| {
-    let picture = |n: usize| {
-        let mut frame = speckled(PANEL, 0);
-        frame.paste(
-            &speckled(Size::new(16, 128), n as u64 + 1),
-            n as u32 * 18,
-            0,
-        );
-        (frame.clone(), source(&frame))
-    };
-    (0..CLIENTS * CALLS).map(picture).collect()
-});
-
-static TILES: LazyLock<Vec<(Frame, String)>> = LazyLock::new(|| {
-    let tiles = (0..CLIENTS * CALLS).map(|n| speckled(AREA, 100 + n as u64));
-    tiles.map(|frame| (frame.clone(), source(&frame))).collect()
-});
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wish {
@@ -57,17 +32,42 @@ pub enum Wish {
     /// The time, then the client's area: saved by one step and shown by the next.
     Batch,
     /// Each client has a card of its own.
-    Show {
-        seconds: Option<u32>,
-    },
+    Show(Timing),
     Dismiss,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Timing {
+    Lasting,
+    /// Only the first client's card ever is, as several would share the screen.
+    Urgent,
+    /// Seconds.
+    For(u32),
+    /// From this many minutes past nine, for a minute or for the rest of the day. A schedule
+    /// starts at 09:02.
+    During {
+        from: u8,
+        is_short: bool,
+    },
+}
+
+impl Timing {
+    pub fn during(self) -> Option<String> {
+        let Self::During { from, is_short } = self else {
+            return None;
+        };
+        Some(match is_short {
+            true => format!("09:{from:02}-09:{:02}", from + 1),
+            false => format!("09:{from:02}-23:00"),
+        })
+    }
 }
 
 impl Wish {
     /// With `edits_only`, one that can be merged with any other.
-    pub fn new(random: &mut Rng, edits_only: bool) -> Self {
+    pub fn new(random: &mut Rng, client: usize, edits_only: bool) -> Self {
         let save = edits_only || random.u8(..5) > 0;
-        match random.u8(if edits_only { 11..23 } else { 0..23 }) {
+        match random.u8(if edits_only { 11..23 } else { 0..30 }) {
             0 => Self::Time,
             1 => Self::Sleep(random.u8(..23)),
             2..5 => Self::Toggle(pick(random, ["invert", "rotate180", "clock_color"])),
@@ -85,11 +85,14 @@ impl Wish {
             6 => Self::Countdown(random.i8(1..=31)),
             7 => Self::Disconnect,
             8 => Self::Batch,
-            9 => Self::Dismiss,
-            10 => Self::Show {
-                seconds: Some(random.u32(1..120)),
-            },
-            11 => Self::Show { seconds: None },
+            9 | 23 => Self::Dismiss,
+            10 | 24 => Self::Show(Timing::For(random.u32(1..120))),
+            25..28 => Self::Show(Timing::During {
+                from: random.u8(2..6),
+                is_short: random.bool(),
+            }),
+            28 | 29 if client == 0 => Self::Show(Timing::Urgent),
+            11 | 28 | 29 => Self::Show(Timing::Lasting),
             12 | 13 => Self::Mono(random.bool()),
             14 => Self::Slot(random.u8(..2)),
             15..19 => Self::Area { save },
@@ -104,12 +107,12 @@ impl Wish {
 
     /// `number` counts all clients' calls.
     pub fn call(&self, number: usize) -> (&'static str, Value) {
-        let client = number / CALLS;
+        let name = card_name(number / CALLS);
         let area = |show: bool, save: bool| {
             json!({
-                "area_name": format!("client {client}"),
-                "rect": [client as u32 * AREA.width, 0, AREA.width, AREA.height],
-                "content": {"type": "picture", "source": TILES[number].1},
+                "area_name": name,
+                "rect": [tile_x(number), 0, AREA.width, AREA.height],
+                "content": {"type": "picture", "source": TILES[number].source},
                 "show": show, "save": save, "if_changed": true,
             })
         };
@@ -134,7 +137,7 @@ impl Wish {
                 save,
             } => (
                 "upload_image",
-                json!({"source": PICTURES[number].1, "slot": slot, "if_changed": if_changed, "show": show, "save": save}),
+                json!({"source": PICTURES[number].source, "slot": slot, "if_changed": if_changed, "show": show, "save": save}),
             ),
             Self::Slot(slot) => ("set_mode", json!({"mode": format!("image{slot}")})),
             Self::Area { save } => ("upsert_screen_area", area(true, save)),
@@ -146,15 +149,20 @@ impl Wish {
                     {"tool": "set_mode", "arguments": {"mode": "image3"}},
                 ]}),
             ),
-            Self::Show { seconds } => (
+            Self::Show(timing) => (
                 "show",
                 json!({
-                    "content": {"picture": PICTURES[number].1},
-                    "name": format!("client {client}"),
-                    "for": seconds.map_or("none".into(), |seconds| format!("{seconds}s")),
+                    "content": {"picture": PICTURES[number].source},
+                    "name": name,
+                    "for": match timing {
+                        Timing::For(seconds) => format!("{seconds}s"),
+                        _ => "none".into(),
+                    },
+                    "during": timing.during().unwrap_or("none".into()),
+                    "urgent": timing == Timing::Urgent,
                 }),
             ),
-            Self::Dismiss => ("dismiss", json!({"name": format!("client {client}")})),
+            Self::Dismiss => ("dismiss", json!({"name": name})),
         }
     }
 
@@ -164,19 +172,16 @@ impl Wish {
 
     /// Whether the pixels of this call are on `screen`, with or without their red.
     pub fn is_on(&self, number: usize, screen: &Frame) -> bool {
-        let (own, x) = match self {
-            Self::Picture { .. } | Self::Show { .. } => (&PICTURES[number].0, 0),
-            _ if self.is_area() => (&TILES[number].0, (number / CALLS) as u32 * AREA.width),
-            _ => return false,
-        };
-        let (width, stride) = (own.size().width as usize, screen.size().width as usize);
-        let rows = own
-            .indexes()
-            .chunks(width)
-            .zip(screen.indexes().chunks(stride));
-        let mut pixels = rows.flat_map(|(own, row)| own.iter().zip(&row[x as usize..]));
-        pixels.all(|(&own, &shown)| own == shown || (own, shown) == (2, 1))
+        match self {
+            Self::Picture { .. } | Self::Show(_) => PICTURES[number].is_on(screen),
+            _ => self.is_area() && TILES[number].is_on(screen),
+        }
     }
+}
+
+/// Of its area too.
+pub fn card_name(client: usize) -> String {
+    format!("client {client}")
 }
 
 pub fn pick<T, const N: usize>(random: &mut Rng, choices: [T; N]) -> T {
