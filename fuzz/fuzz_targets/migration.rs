@@ -40,8 +40,8 @@ struct File {
     name: String,
     bytes: Vec<u8>,
     is_damaged: bool,
-    /// The arguments of `capture_screen`, and what that has to give if no file is damaged.
-    holds: Option<(Value, Seen)>,
+    /// The arguments of `capture_screen`, and what that may give if no file is damaged.
+    holds: Option<(Value, Vec<Seen>)>,
 }
 
 /// A PNG, and all words in it.
@@ -69,7 +69,7 @@ async fn migrate(files: &[File], writes: u8) {
     };
     let before = look(&rig).await;
     for ((file, (_, holds)), seen) in captures().zip(&before) {
-        let is_right = seen.as_ref() == Some(holds);
+        let is_right = seen.as_ref().is_some_and(|seen| holds.contains(seen));
         assert!(
             is_right || file.is_damaged || is_record_damaged,
             "{}",
@@ -133,7 +133,7 @@ fn folder(input: &mut Unstructured) -> Result<Vec<File>> {
         holds,
     };
     let (mut files, mut shown) = (Vec::new(), Value::Null);
-    let mut slots = Vec::new();
+    let (mut slots, mut shown_mono) = (Vec::new(), None);
     for number in SLOTS {
         if input.arbitrary()? {
             slots.push((number, Slot::new(input)?));
@@ -148,11 +148,21 @@ fn folder(input: &mut Unstructured) -> Result<Vec<File>> {
             .find(|(number, _)| is_as_saved && Some(*number) == from);
         let slot = saved.map_or(&other, |(_, slot)| slot);
         let screen = json!({"content": slot.stored, "mono": mono, "hash": "ab"});
-        files.push(file("screen", &screen, Some((json!({}), slot.seen(mono)))));
+        files.push(file(
+            "screen",
+            &screen,
+            Some((json!({}), vec![slot.seen(mono)])),
+        ));
+        shown_mono = mono.then(|| slot.seen(true));
         shown = json!({"hash": "ab", "slot": from});
     }
     for (number, slot) in &slots {
-        let holds = (json!({"slot": number}), slot.seen(false));
+        // A slot that is on the screen without colour is captured so.
+        let mono = shown_mono.clone().filter(|shown| *shown == slot.seen(true));
+        let holds = (
+            json!({"slot": number}),
+            mono.into_iter().chain([slot.seen(false)]).collect(),
+        );
         files.push(file(&format!("slot{number}"), &slot.stored, Some(holds)));
     }
     let mut record = json!({
