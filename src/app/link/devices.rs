@@ -64,6 +64,11 @@ impl Devices {
 
     pub fn find_or_add(&self, env: &Env, id: Option<&ClockId>) -> Arc<Device> {
         let alias = id.and_then(|id| store::alias(&env.store, id));
+        if let (Some(old), Some(new)) = (id.filter(|id| id.is_clock()), &alias)
+            && let Err(error) = store::finish_rename(&env.store, old, new)
+        {
+            tracing::warn!(%error, "cards that were saved for an address wait for their device");
+        }
         let (settings, id) = (&env.settings, alias.as_ref().or(id));
         let mut all = lock(&self.all);
         let is_meant = |device: &&Arc<Device>| match (device.id.get(), id) {

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use jiff::Timestamp;
+use tokio::time::sleep;
 
 use crate::{
     app::{
@@ -35,6 +36,7 @@ pub async fn reconcile(
     device: &Arc<Device>,
     leads: bool,
 ) -> Result<Option<Timestamp>> {
+    let must_retry = leads && !note_unrecorded_drawing(env, device).await;
     let (mut state, now) = (device.state(env)?, env.host.now());
     let zone = env.store.zone_of(&state);
     let holds = |due: &Due| {
@@ -65,6 +67,7 @@ pub async fn reconcile(
         .filter_map(|status| Some(status.broken.as_ref()?.1));
     let mut next = vec![
         edge,
+        must_retry.then_some(now),
         state.next_redraw(&scene.due, now),
         mended.filter(|&at| at > now).min(),
     ];
@@ -111,6 +114,23 @@ pub async fn reconcile(
         // Whoever waits for a change presents all that is due with it.
         _ => Ok(Some(now + LOOK_AGAIN)),
     }
+}
+
+/// Returns false, after a pause, if there is one and the disk is still full.
+async fn note_unrecorded_drawing(env: &Arc<Env>, device: &Arc<Device>) -> bool {
+    let device = device.clone();
+    let noted = env.offload(
+        move |env| match env.store.has_unrecorded_drawing(device.id.get()) {
+            true => env.store.save(device.id.get(), |_| Ok(())),
+            false => Ok(()),
+        },
+    );
+    let is_noted = noted.await.is_ok();
+    if !is_noted {
+        // The failed write itself wakes the runner.
+        env.closing.run_until_cancelled(sleep(LOOK_AGAIN)).await;
+    }
+    is_noted
 }
 
 /// A device that cannot be reached is tried with back-off. Another scene is tried at once.

@@ -40,24 +40,38 @@ pub fn alias(states: &States, id: &ClockId) -> Option<ClockId> {
 /// Notes that an address is not the clock `old`, and hands on the cards that were saved for it.
 pub fn rename(states: &States, old: &ClockId, new: &ClockId) -> Result<()> {
     introduce(states, new)?;
+    finish_rename(states, old, new)
+}
+
+/// A kill or a full disk can leave cards behind, so this also comes before each use of the alias.
+pub fn finish_rename(states: &States, old: &ClockId, new: &ClockId) -> Result<()> {
+    if saved_unseen(states, old)?.is_none() {
+        return Ok(());
+    }
     let transaction = states.begin();
-    let mut saved = Arc::unwrap_or_clone(states.load_state(folder(old))?.state);
+    let Some(mut saved) = saved_unseen(states, old)? else {
+        return Ok(());
+    };
+    for blob in saved.blobs_mut() {
+        blob.json = states.blobs.json(folder(old), blob).ok();
+    }
+    transaction.update(folder(new), true, |state| Ok(hand_over(saved, state)))?;
+    transaction.update(folder(old), true, |state| {
+        // One whose name was taken goes too, or it would come back when that is dismissed.
+        state.cards.list.clear();
+        state.pending.retain(|pending| pending.committed.is_none());
+        Ok(())
+    })
+}
+
+/// What was saved for a clock that was never reached, if anything.
+fn saved_unseen(states: &States, id: &ClockId) -> Result<Option<State>> {
+    let mut saved = Arc::unwrap_or_clone(states.load_state(folder(id))?.state);
     // Those that wait are planned again by their callers.
     saved.pending.retain(|pending| pending.committed.is_some());
     saved.receipts.clear();
     let is_empty = saved.cards.list.is_empty() && saved.pending.is_empty();
-    if is_empty || was_reached(&saved) {
-        return Ok(());
-    }
-    for blob in saved.blobs_mut() {
-        blob.json = states.blobs.json(folder(old), blob).ok();
-    }
-    let left = transaction.update(folder(new), true, |state| Ok(hand_over(saved, state)))?;
-    transaction.update(folder(old), false, |state| {
-        state.cards.list.retain(|card| left.contains(&card.name));
-        state.pending.retain(|pending| pending.committed.is_none());
-        Ok(())
-    })
+    Ok((!is_empty && !was_reached(&saved)).then_some(saved))
 }
 
 /// Removes what `rename` leaves of `old`, unless a real clock of that name may need it.
@@ -92,13 +106,16 @@ pub fn bind(states: &States, id: &ClockId) -> Result<(Vec<String>, Result<()>)> 
     }
     // In this order, a kill loses nothing: handing over a second time changes nothing.
     let left = transaction.update(folder(id), false, |state| Ok(hand_over(unbound, state)))?;
-    let written = (transaction.writer.as_ref().map_err(Error::clone)).and_then(|writer| {
-        states
+    let written = match (states.unwritten(Some(id)), &transaction.writer) {
+        // The binding alone would hide the cards that are still in the other folder.
+        (Some(why), _) => Err(why),
+        (None, Err(why)) => Err(why.clone()),
+        (None, Ok(writer)) => states
             .documents
-            .update(&**writer, &binding(), |bound| *bound = Some(id.clone()))
-    });
+            .update(&**writer, &binding(), |bound| *bound = Some(id.clone())),
+    };
     *lock(&states.unwritten_binding) = written.is_err().then(|| id.clone());
-    if written.is_ok() && states.unwritten(Some(id)).is_none() {
+    if written.is_ok() {
         transaction.update(UNBOUND, false, |state| {
             state.cards.list.retain(|card| left.contains(&card.name));
             (state.pending, state.receipts) = Default::default();

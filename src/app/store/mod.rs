@@ -7,7 +7,7 @@ mod format1;
 mod processes;
 mod states;
 
-pub use binding::{alias, bind, forget, introduce, rename};
+pub use binding::{alias, bind, finish_rename, forget, introduce, rename};
 pub use documents::{Doc, binding, known};
 pub use processes::Role;
 pub use states::{States, folder};

@@ -21,7 +21,7 @@ use crate::{
         error::{Error, Result},
         identity::ClockId,
         record::Buffer,
-        state::State,
+        state::{Presented, State},
         zone::Zone,
     },
     mutex::lock,
@@ -34,6 +34,8 @@ pub const UNBOUND: &str = "unbound";
 /// Empty files, which a full disk still has room for. They say that the record is behind.
 const BEHIND: &str = "behind";
 const TORN: &str = "torn";
+/// With a process's id after it: that process drew cards, and could not record it.
+const DRAWN: &str = "drawn-";
 
 pub fn folder(id: &ClockId) -> &str {
     id.name()
@@ -151,6 +153,20 @@ impl States {
     pub fn unwritten(&self, id: Option<&ClockId>) -> Option<Error> {
         let folder = self.folder(id).ok()?;
         Some(lock(&self.unwritten).get(&folder)?.why.clone())
+    }
+
+    /// Whether another process drew cards and could not record it. The next state that is
+    /// written has the runner put the screen right.
+    pub fn has_unrecorded_drawing(&self, id: Option<&ClockId>) -> bool {
+        let files = self
+            .folder(id)
+            .and_then(|folder| self.documents.store.list(&folder));
+        files.is_ok_and(|files| self.has_foreign_mark(&files))
+    }
+
+    fn has_foreign_mark(&self, files: &[String]) -> bool {
+        let mut drawers = files.iter().filter_map(|file| file.strip_prefix(DRAWN));
+        drawers.any(|drawer| drawer != self.process.id.0)
     }
 
     pub fn forget_change(&self, id: Option<&ClockId>, change: &str) {
@@ -276,10 +292,16 @@ impl Transaction<'_> {
         let result = change(&mut state)?;
         state.tidy(states.host.now(), &states.zone_of(&state), &process.id);
 
+        let presented = state.presented.clone();
+        if states.has_foreign_mark(&files) {
+            state.presented = Some(Presented::default());
+        }
         let written = self.write(folder, &files, &mut state, stored.as_deref());
         match written {
             Err(why) if must_write => return Err(why),
             Err(why) => {
+                // While the disk is full, the other process's drawing is left up.
+                state.presented = presented;
                 if !was_unwritten {
                     // Another process may have drawn without being able to say so.
                     state.record.distrust();
@@ -325,7 +347,7 @@ impl Transaction<'_> {
         states.blobs.hold(folder, state, &states.process.id);
         let marks = files
             .iter()
-            .filter(|file| [BEHIND, TORN].contains(&file.as_str()));
+            .filter(|file| [BEHIND, TORN].contains(&file.as_str()) || file.starts_with(DRAWN));
         let mut spent = marks.chain(format1::converted_files(&states.documents, folder, files));
         let swept = states.blobs.sweep(writer, folder, files, state);
         if let Err(error) =
@@ -341,6 +363,13 @@ impl Transaction<'_> {
         if let Ok(writer) = &self.writer {
             let torn = format!("{folder}/{TORN}");
             let _ = writer.write(&format!("{folder}/{BEHIND}"), &[]);
+            // So it is from just before a drawing of cards until that is settled.
+            if state.presented == Some(Presented::default()) {
+                let _ = writer.write(
+                    &format!("{folder}/{DRAWN}{}", self.states.process.id.0),
+                    &[],
+                );
+            }
             let _ = match state.record.torn.is_empty() {
                 true => writer.remove(&torn),
                 false => writer.write(&torn, &[]),

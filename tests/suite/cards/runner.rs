@@ -1,6 +1,9 @@
 //! What happens when nobody calls.
 
-use std::{sync::atomic::Ordering::Relaxed, time::Duration};
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
 
 use jiff::SignedDuration;
 use ppclock::{
@@ -12,7 +15,7 @@ use serde_json::{Value, json};
 use tokio::time::sleep;
 
 use super::{minutes, planned, redraws, server, server_with, words};
-use crate::rig::{Rig, warns};
+use crate::rig::{Memory, Rig, warns};
 
 const URL: &str = "https://example.com/sensor";
 
@@ -362,4 +365,37 @@ async fn a_slideshow_outlasts_a_folder_that_is_away() {
         }
         assert!(seen_red, "{area:?}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_card_that_another_process_drew_on_a_full_disk_goes_once_there_is_room() {
+    let store = Memory::default();
+    let rig = server_with(|setup| setup.store = Arc::new(store.clone()));
+    rig.ok("show", json!({"content": "Saved"})).await;
+    let (saved, command) = (rig.screen(), rig.sibling());
+    store.contents().room = Some(0);
+    command
+        .ok("show", json!({"content": "Soon gone", "for": "5m"}))
+        .await;
+    command.app.shutdown().await;
+    minutes(1).await;
+    assert_ne!(rig.screen(), saved);
+    store.contents().room = None;
+    minutes(5).await;
+    assert_eq!(rig.screen(), saved);
+}
+
+#[tokio::test(start_paused = true)]
+async fn cards_saved_before_a_clock_was_bound_outlast_a_disk_with_room_for_small_files_only() {
+    let store = Memory::default();
+    let rig = Rig::with(|setup| {
+        (setup.store, setup.settings.default_clock) = (Arc::new(store.clone()), None)
+    });
+    let card = json!({"content": "Lunch", "name": "lunch", "during": "20:00-21:00"});
+    rig.ok("show", card).await;
+    store.contents().largest = Some(200);
+    rig.ok("set_time", json!({})).await;
+    rig.app.shutdown().await;
+    let plan = rig.sibling().ok("get_plan", json!({})).await;
+    assert_eq!(plan["cards"][0]["name"], "lunch");
 }

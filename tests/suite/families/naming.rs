@@ -1,5 +1,7 @@
 //! Finding a device of another family, and learning its panel.
 
+use std::sync::Arc;
+
 use ppclock::{
     adapters::fake::{FakeFirmware, epd_nrf5::Tag},
     app::Server,
@@ -12,7 +14,7 @@ use ppclock::{
 use serde_json::json;
 
 use super::{ADDRESS, Bench, id, upload, wait};
-use crate::rig::warns;
+use crate::rig::{Memory, warns};
 
 fn by_address(model: &str) -> Bench {
     Bench::with(model, |setup| {
@@ -107,6 +109,28 @@ async fn a_card_saved_for_a_bare_address_reaches_the_device() {
         .await;
     wait(3600).await;
     assert!(bench.tag.device().firmware.screen.is_some());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_card_saved_for_a_bare_address_outlasts_a_kill_at_any_write_of_the_first_call() {
+    for writes in 0.. {
+        let store = Memory::default();
+        let bench = Bench::with("03", |setup| {
+            setup.settings.default_clock = Some(ADDRESS.into());
+            setup.store = Arc::new(store.clone());
+        });
+        let card = json!({"content": "Lunch", "name": "lunch", "during": "20:00-21:00"});
+        bench.rig.ok("show", card).await;
+        let dying = store.for_another_process();
+        dying.kill_after(writes);
+        let first = bench.rig.sibling_on(dying.clone());
+        first.call("device_status", json!({"connect": true})).await;
+        let plan = bench.rig.sibling().ok("get_plan", json!({})).await;
+        assert_eq!(plan["cards"][0]["name"], "lunch", "killed after {writes}");
+        if !dying.is_dead() {
+            return assert!(writes > 3);
+        }
+    }
 }
 
 #[tokio::test(start_paused = true)]

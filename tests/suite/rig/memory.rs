@@ -23,6 +23,8 @@ pub struct Contents {
     pub documents: BTreeMap<String, Vec<u8>>,
     /// How many more writes succeed.
     pub room: Option<usize>,
+    /// The length of the longest document that still fits.
+    pub largest: Option<usize>,
     changed: watch::Sender<()>,
     /// Whether each claim is held, and how many wait for it.
     claims: HashMap<String, (bool, usize)>,
@@ -127,6 +129,12 @@ impl Writer for Memory {
     fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
         self.spend()?;
         let mut contents = self.contents();
+        if contents
+            .largest
+            .is_some_and(|largest| bytes.len() > largest)
+        {
+            return Err(Error::Store("the disk is full".into()));
+        }
         if let Some(room) = contents.room.as_mut().filter(|_| !bytes.is_empty()) {
             *room = room
                 .checked_sub(1)

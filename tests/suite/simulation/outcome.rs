@@ -12,7 +12,7 @@ use super::{
 };
 use crate::rig::{Rig, frame_of};
 
-pub async fn check_outcome(rig: &Rig, fake: &AnyFake, calls: &[Ended], was_full: bool) {
+pub async fn check_outcome(rig: &Rig, fake: &AnyFake, calls: &[Ended]) {
     let plan = settled_plan(rig).await;
     let capture = async |slot: Option<u8>| rig.call("capture_screen", json!({"slot": slot})).await;
     for slot in [0, 1] {
@@ -21,15 +21,15 @@ pub async fn check_outcome(rig: &Rig, fake: &AnyFake, calls: &[Ended], was_full:
     }
     let dashboard = capture(Some(3)).await.png.map(|png| frame_of(&png));
     let picture = fake.device().firmware.picture().cloned();
-    // What was drawn but could not be recorded stays until the next change.
+    // What an older tool drew but could not record stays until the next change.
     let is_stray = |call: &Ended| {
         let may_be_up = matches!(call.wish, Wish::Face(_) | Wish::Slot(_))
             || picture
                 .as_ref()
                 .is_some_and(|screen| call.wish.is_on(call.number, screen));
-        may_be_up && !call.is_ok() && !matches!(call.wish, Wish::Show(_))
+        may_be_up && (!call.is_ok() || call.is_unsure) && !matches!(call.wish, Wish::Show(_))
     };
-    let screen = (!was_full && !calls.iter().any(is_stray)).then_some(picture.as_ref());
+    let screen = (!calls.iter().any(is_stray)).then_some(picture.as_ref());
     for client in 0..CLIENTS {
         check_place(calls, &format!("area {client}"), dashboard.as_ref());
         check_card(calls, client, &plan, screen);

@@ -158,8 +158,7 @@ pub async fn play(family: usize, seed: u64, folder: &Path) -> Vec<(&'static str,
     for process in processes.map(RefCell::into_inner) {
         process.rig.app.shutdown().await;
     }
-    let refused = *disk.refused.lock().unwrap();
-    check_outcome(&observer.rig, &fake, &calls, refused > 0).await;
+    check_outcome(&observer.rig, &fake, &calls).await;
     observer.rig.app.shutdown().await;
     assert!(!fake.device().is_connected(), "a link outlived its use");
     assert!(
@@ -206,7 +205,7 @@ pub async fn play(family: usize, seed: u64, folder: &Path) -> Vec<(&'static str,
             (left_up.as_ref() != device.firmware.picture()).into(),
         ),
         ("kills at a write", kills.get()),
-        ("writes to a full disk", refused),
+        ("writes to a full disk", *disk.refused.lock().unwrap()),
         (
             "partial refreshes",
             device
