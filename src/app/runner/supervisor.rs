@@ -12,7 +12,7 @@ use crate::{
         link::Devices,
         store::Role,
     },
-    domain::{error::Result, identity::ClockId},
+    domain::{error::Result, identity::ClockId, state::State},
     ports::Claim,
 };
 
@@ -134,14 +134,16 @@ fn lead(env: &Env) -> Result<Option<Box<dyn Claim>>> {
     Ok(Some(claim))
 }
 
-/// The devices that have cards, or a time to be kept.
+/// The devices that have cards, on the screen or on their way, or a time to be kept.
 fn planned(env: &Env) -> Vec<Option<ClockId>> {
     let mut devices = env.store.devices();
     devices.retain(|id| {
-        let state = env.store.read(id.as_ref());
-        state.is_ok_and(|state| {
-            !state.cards.list.is_empty() || state.presented.is_some() || state.time.is_some()
-        })
+        let has_plan = |state: Arc<State>| {
+            let has_cards = !state.cards.list.is_empty() || !state.pending.is_empty();
+            has_cards || state.presented.is_some() || state.time.is_some()
+        };
+        env.store.read(id.as_ref()).is_ok_and(has_plan)
+            || env.store.has_unrecorded_drawing(id.as_ref())
     });
     devices
 }

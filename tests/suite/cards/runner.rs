@@ -399,3 +399,24 @@ async fn cards_saved_before_a_clock_was_bound_outlast_a_disk_with_room_for_small
     let plan = rig.sibling().ok("get_plan", json!({})).await;
     assert_eq!(plan["cards"][0]["name"], "lunch");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_first_card_that_was_saved_behind_a_killed_call_is_drawn() {
+    let store = Memory::default();
+    let rig = Rig::with(|setup| {
+        setup.store = Arc::new(store.clone());
+        setup.behaviour.sleep = Duration::from_secs(30);
+    });
+    let dying = store.for_another_process();
+    let killed = rig.sibling_on(dying.clone());
+    let waiting = tokio::spawn(killed.call("show", json!({"content": "Never"})));
+    sleep(Duration::from_secs(1)).await;
+    rig.ok("show", json!({"content": "Lunch", "during": "09:05-10:00"}))
+        .await;
+    dying.kill();
+    killed.app.shutdown().await;
+    waiting.await.unwrap();
+    rig.app.run_plan(Server::Http);
+    minutes(5).await;
+    assert_eq!(words(&rig).await, "Lunch");
+}

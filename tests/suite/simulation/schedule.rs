@@ -10,7 +10,7 @@ use ppclock::{
 
 use super::{
     pictures::PANEL,
-    wish::{CALLS, CLIENTS, Wish, pick},
+    wish::{CALLS, CLIENTS, TOGGLES, Wish, pick},
 };
 use crate::rig::panel;
 
@@ -141,7 +141,7 @@ impl Schedule {
             behaviour.sleep = Duration::from_secs(20);
             behaviour.faults.clear();
         }
-        Self {
+        let mut schedule = Self {
             behaviour,
             settings,
             servers: random.bool(),
@@ -154,7 +154,19 @@ impl Schedule {
                 )
             }),
             is_burst,
+        };
+        // By chance alone, a fault would seldom meet a toggle's one write.
+        if !is_burst && random.u8(..12) == 0 {
+            let (write, fault) = fault(random);
+            schedule
+                .behaviour
+                .faults
+                .extend([(1, Fault::DropDuring), (write % 4 + 1, fault)]);
+            for client in &mut schedule.clients {
+                client.calls[0].wish = Wish::Toggle(pick(random, TOGGLES));
+            }
         }
+        schedule
     }
 }
 

@@ -8,6 +8,7 @@ use super::pictures::{AREA, PICTURES, TILES, tile_x};
 
 pub const CLIENTS: usize = 4;
 pub const CALLS: usize = 4;
+pub const TOGGLES: [&str; 3] = ["invert", "rotate180", "clock_color"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wish {
@@ -70,7 +71,7 @@ impl Wish {
         match random.u8(if edits_only { 11..23 } else { 0..30 }) {
             0 => Self::Time,
             1 => Self::Sleep(random.u8(..23)),
-            2..5 => Self::Toggle(pick(random, ["invert", "rotate180", "clock_color"])),
+            2..5 => Self::Toggle(pick(random, TOGGLES)),
             5 => Self::Face(pick(
                 random,
                 [
