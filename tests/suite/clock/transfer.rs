@@ -1,6 +1,9 @@
 //! Sending a picture to a clock that is busy, silent, slow or gone.
 
-use std::time::Duration;
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use ppclock::{
     adapters::fake::{Fault, Firmware},
@@ -12,7 +15,7 @@ use ppclock::{
             palette::Palette,
         },
     },
-    ports::Toolbox,
+    ports::{Call, Caller, Progress, Toolbox},
 };
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::{Value, json};
@@ -278,12 +281,27 @@ async fn a_clock_that_refuses_to_show_changed_ranges_gets_the_whole_picture() {
     let rig = Rig::with(passed_screen_test);
     rig.ok("clear_screen", json!({})).await;
     rig.clock.device().firmware = Firmware::new(Default::default());
-    rig.ok("upsert_screen_area", line("top", 0, "Weather"))
-        .await;
+    let counts = Arc::new(Mutex::new(Vec::new()));
+    let log = counts.clone();
+    let call = Call {
+        tool: "upsert_screen_area",
+        arguments: line("top", 0, "Weather"),
+        caller: Caller::Local,
+        progress: Some(Box::new(move |it: Progress| {
+            log.lock().unwrap().push((it.done, it.total))
+        })),
+    };
+    assert_eq!(rig.app.call(call).unwrap().await.error, None);
     assert_eq!(
         rig.screen(),
         frame_of(&rig.call("capture_screen", json!({})).await.png.unwrap())
     );
+    let counts = counts.lock().unwrap();
+    assert!(
+        counts.iter().all(|(done, total)| done <= total),
+        "{counts:?}"
+    );
+    assert_eq!(counts.last(), Some(&(127, 127)));
 }
 
 proptest! {

@@ -92,7 +92,8 @@ impl Player {
         }
     }
 
-    fn connected(&mut self, mtu: Option<u16>) -> Result<()> {
+    /// Starts the count again. It fails if a write that is left does not fit the link.
+    fn count_writes(&mut self, mtu: Option<u16>) -> Result<()> {
         (self.mtu, self.done, self.total) = (mtu, 0, 0);
         for step in &self.script.steps[self.at..] {
             self.total += match step {
@@ -188,7 +189,8 @@ impl Player {
             return Err(error);
         }
         (self.picture, self.unconfirmed, self.report.restarted) = (None, true, true);
-        Ok(())
+        // It goes whole now, which may take more writes.
+        self.count_writes(self.mtu)
     }
 
     fn read(&mut self, fact: Fact, bytes: &[u8]) {
@@ -261,7 +263,7 @@ impl Exchange for Player {
 
     fn handle(&mut self, event: Event, now: Timestamp) -> Result<()> {
         match (event, self.script.steps.get(self.at), &mut self.picture) {
-            (Event::Connected { mtu }, ..) => self.connected(mtu)?,
+            (Event::Connected { mtu }, ..) => self.count_writes(mtu)?,
             (Event::Written, _, Some(picture)) => {
                 picture.upload.sent(picture.writing, picture.elapsed(now));
             }
