@@ -36,7 +36,7 @@ pub async fn reconcile(
     device: &Arc<Device>,
     leads: bool,
 ) -> Result<Option<Timestamp>> {
-    let must_retry = leads && !note_unrecorded_drawing(env, device).await;
+    let retry = (!catch_up(env, device, leads).await).then(|| env.host.now());
     let (mut state, now) = (device.state(env)?, env.host.now());
     let zone = env.store.zone_of(&state);
     let holds = |due: &Due| {
@@ -50,7 +50,7 @@ pub async fn reconcile(
             .parts()
             .all(|part| part.holder() != Some(&env.store.process.id))
     {
-        return Ok(None);
+        return Ok(retry);
     }
     let mut tidied = state.saved(now, &zone);
     tidied.follow_clock(now);
@@ -67,7 +67,7 @@ pub async fn reconcile(
         .filter_map(|status| Some(status.broken.as_ref()?.1));
     let mut next = vec![
         edge,
-        must_retry.then_some(now),
+        retry,
         state.next_redraw(&scene.due, now),
         mended.filter(|&at| at > now).min(),
     ];
@@ -116,21 +116,23 @@ pub async fn reconcile(
     }
 }
 
-/// Returns false, after a pause, if there is one and the disk is still full.
-async fn note_unrecorded_drawing(env: &Arc<Env>, device: &Arc<Device>) -> bool {
+/// Writes what a full disk kept from the store, such as the end of a change that every runner
+/// would else wait for. Returns false, after a pause, if there is still no room.
+async fn catch_up(env: &Arc<Env>, device: &Arc<Device>, leads: bool) -> bool {
     let device = device.clone();
-    let noted = env.offload(
-        move |env| match env.store.has_unrecorded_drawing(device.id.get()) {
-            true => env.store.save(device.id.get(), |_| Ok(())),
+    let written = env.offload(move |env| {
+        let (store, id) = (&env.store, device.id.get());
+        match store.unwritten(id).is_some() || (leads && store.has_unrecorded_drawing(id)) {
+            true => store.save(id, |_| Ok(())),
             false => Ok(()),
-        },
-    );
-    let is_noted = noted.await.is_ok();
-    if !is_noted {
+        }
+    });
+    let is_written = written.await.is_ok();
+    if !is_written {
         // The failed write itself wakes the runner.
         env.closing.run_until_cancelled(sleep(LOOK_AGAIN)).await;
     }
-    is_noted
+    is_written
 }
 
 /// A device that cannot be reached is tried with back-off. Another scene is tried at once.

@@ -420,3 +420,29 @@ async fn a_first_card_that_was_saved_behind_a_killed_call_is_drawn() {
     minutes(5).await;
     assert_eq!(words(&rig).await, "Lunch");
 }
+
+#[tokio::test(start_paused = true)]
+async fn what_a_server_could_not_write_is_written_once_there_is_room() {
+    let store = Memory::default();
+    let rig = server_with(|setup| {
+        setup.store = Arc::new(store.clone());
+        setup.behaviour.sleep = Duration::from_secs(30);
+    });
+    rig.ok("show", json!({"content": "Lunch", "during": "09:10-10:00"}))
+        .await;
+    minutes(1).await;
+    let other = rig.sibling();
+    other.app.run_plan(Server::Stdio);
+    rig.clock.device().behaviour.write_time = Duration::from_millis(100);
+    let waiting = tokio::spawn(other.call("show", json!({"content": "Before"})));
+    sleep(Duration::from_secs(2)).await;
+    store.contents().room = Some(0);
+    assert_eq!(waiting.await.unwrap().data["saved"], false);
+    other.ok("disconnect", json!({})).await;
+    minutes(1).await;
+    store.contents().room = None;
+    minutes(10).await;
+    assert_eq!(words(&rig).await, "Lunch");
+    let (plan, _) = planned(&rig, Some("2027-01-03T11:00")).await;
+    assert_eq!(plan["showing"], "note");
+}

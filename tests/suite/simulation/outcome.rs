@@ -45,6 +45,8 @@ pub async fn check_outcome(rig: &Rig, fake: &AnyFake, calls: &[Ended]) {
 
 /// The runner brings the screen up to the plan within its longest back-off.
 async fn settled_plan(rig: &Rig) -> Value {
+    // It may have to take over first.
+    sleep(Duration::from_secs(10)).await;
     for _ in 0..8 {
         let plan = rig.ok("get_plan", json!({})).await;
         if plan["on_screen"] == true {
