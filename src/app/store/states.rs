@@ -292,7 +292,12 @@ impl Transaction<'_> {
         let result = change(&mut state)?;
         state.tidy(states.host.now(), &states.zone_of(&state), &process.id);
 
-        let presented = state.presented.clone();
+        let believed = (state.presented.clone(), state.record.clone());
+        if was_unwritten {
+            // Another process may have drawn since, with no way to say so.
+            state.record.distrust();
+            state.record.picture = None;
+        }
         if states.has_foreign_mark(&files) {
             state.presented = Some(Presented::default());
         }
@@ -300,8 +305,8 @@ impl Transaction<'_> {
         match written {
             Err(why) if must_write => return Err(why),
             Err(why) => {
-                // While the disk is full, the other process's drawing is left up.
-                state.presented = presented;
+                // While the disk is full, those doubts would only cause redraws without end.
+                (state.presented, state.record) = believed;
                 if !was_unwritten {
                     // Another process may have drawn without being able to say so.
                     state.record.distrust();

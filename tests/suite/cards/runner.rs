@@ -446,3 +446,18 @@ async fn what_a_server_could_not_write_is_written_once_there_is_room() {
     let (plan, _) = planned(&rig, Some("2027-01-03T11:00")).await;
     assert_eq!(plan["showing"], "note");
 }
+
+#[tokio::test(start_paused = true)]
+async fn of_two_processes_that_drew_on_a_full_disk_the_screen_follows_the_one_that_is_saved() {
+    let store = Memory::default();
+    let rig = server_with(|setup| setup.store = Arc::new(store.clone()));
+    rig.ok("show", json!({"content": "Saved"})).await;
+    store.contents().room = Some(0);
+    rig.ok("show", json!({"content": "First"})).await;
+    let command = rig.sibling();
+    command.ok("show", json!({"content": "Second"})).await;
+    command.app.shutdown().await;
+    store.contents().room = None;
+    minutes(2).await;
+    assert_eq!(words(&rig).await, "First");
+}
