@@ -53,13 +53,16 @@ pub struct States {
     /// The state that was read last, which status calls ask for again and again.
     recent: Mutex<Option<(String, SystemTime, Arc<State>)>>,
     /// By folder. A call reads its state dozens of times, and parses it only when it has changed.
-    parsed: Mutex<HashMap<String, (Vec<u8>, Arc<State>)>>,
+    parsed: Mutex<HashMap<String, Parsed>>,
     /// A binding that could not be written, and goes with the next state that can.
     pub(super) unwritten_binding: Mutex<Option<ClockId>>,
     /// Changes for which nobody waits any more, with their folders. What is left of them goes
     /// with the next update.
     concluded: Mutex<Vec<(String, String)>>,
 }
+
+/// A document, and the state that it holds.
+type Parsed = (Vec<u8>, Arc<State>);
 
 /// A state that the store had no room for. It holds until another process writes one.
 #[derive(Clone)]
