@@ -65,7 +65,9 @@ async fn document(name: &str, contents: &str) {
     ] {
         if let Some(error) = rig.call(tool, arguments).await.error {
             assert!(!error.message.starts_with("internal error"), "{error:?}");
-            refused |= error.message.starts_with("the store cannot be used");
+            refused |= error
+                .message
+                .starts_with(&format!("the store cannot be used: {name} "));
         }
     }
     rig.app.shutdown().await;
