@@ -125,6 +125,23 @@ pub fn bind(states: &States, id: &ClockId) -> Result<(Vec<String>, Result<()>)> 
     Ok((left, written))
 }
 
+/// For a binding that is written late: other processes may have saved cards since it was made.
+pub(super) fn hand_over_late(states: &States, state: &mut State) -> Result<()> {
+    if states.documents.get(&binding())?.is_some() {
+        return Ok(());
+    }
+    let mut unbound = Arc::unwrap_or_clone(states.load_state(UNBOUND)?.state);
+    unbound
+        .pending
+        .retain(|pending| pending.committed.is_some());
+    unbound.receipts.clear();
+    for blob in unbound.blobs_mut() {
+        blob.json = states.blobs.json(UNBOUND, blob).ok();
+    }
+    hand_over(unbound, state);
+    Ok(())
+}
+
 fn hand_over(unbound: State, state: &mut State) -> Vec<String> {
     if !unbound.cards.list.is_empty() || !unbound.pending.is_empty() {
         (state.screen, state.zone, state.zone_given) =

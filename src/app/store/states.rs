@@ -10,6 +10,7 @@ use jiff::tz::TimeZone;
 use serde::de::DeserializeOwned;
 
 use super::{
+    binding::hand_over_late,
     blobs::Blobs,
     documents::{self, Documents, encode},
     format1,
@@ -295,21 +296,28 @@ impl Transaction<'_> {
         let result = change(&mut state)?;
         state.tidy(states.host.now(), &states.zone_of(&state), &process.id);
 
-        let believed = (state.presented.clone(), state.record.clone());
+        let binds = lock(&states.unwritten_binding)
+            .as_ref()
+            .is_some_and(|id| self::folder(id) == folder);
+        let has_mark = states.has_foreign_mark(&files);
+        let believed = (binds || was_unwritten || has_mark).then(|| state.clone());
+        if binds {
+            hand_over_late(states, &mut state)?;
+        }
         if was_unwritten {
             // Another process may have drawn since, with no way to say so.
             state.record.distrust();
             state.record.picture = None;
         }
-        if states.has_foreign_mark(&files) {
+        if has_mark {
             state.presented = Some(Presented::default());
         }
         let written = self.write(folder, &files, &mut state, stored.as_deref());
         match written {
             Err(why) if must_write => return Err(why),
             Err(why) => {
-                // While the disk is full, those doubts would only cause redraws without end.
-                (state.presented, state.record) = believed;
+                // While the disk is full, those amendments would only cause redraws without end.
+                state = believed.unwrap_or(state);
                 if !was_unwritten {
                     // Another process may have drawn without being able to say so.
                     state.record.distrust();

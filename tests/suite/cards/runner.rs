@@ -461,3 +461,19 @@ async fn of_two_processes_that_drew_on_a_full_disk_the_screen_follows_the_one_th
     minutes(2).await;
     assert_eq!(words(&rig).await, "First");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_binding_that_is_written_late_takes_along_what_was_saved_meanwhile() {
+    let store = Memory::default();
+    let rig = Rig::with(|setup| {
+        (setup.store, setup.settings.default_clock) = (Arc::new(store.clone()), None)
+    });
+    store.contents().room = Some(0);
+    rig.ok("set_time", json!({})).await;
+    store.contents().room = None;
+    let card = json!({"content": "Lunch", "name": "lunch", "during": "20:00-21:00"});
+    rig.sibling().ok("show", card).await;
+    rig.ok("set_time", json!({})).await;
+    let plan = rig.sibling().ok("get_plan", json!({})).await;
+    assert_eq!(plan["cards"][0]["name"], "lunch");
+}
