@@ -44,11 +44,7 @@ def with_response(writes):
     return [(uuid, text, True) for uuid, text, _ in writes]
 
 
-# Model 010b's trace has ink in the six rows that we leave white; tests/suite compares the rest.
-AS_OURS = [case for case in GICISKY if STORED not in case.fields and "250x128" not in str(case)]
-
-
-@pytest.mark.parametrize("case", AS_OURS, ids=str)
+@pytest.mark.parametrize("case", [case for case in GICISKY if STORED not in case.fields], ids=str)
 def test_a_gicisky_trace_is_reproduced(tmp_path, case):
     with replaying(tmp_path, case) as bluez:
         [result] = call_all(bluez, [upload(case.card)])

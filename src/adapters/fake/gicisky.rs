@@ -121,7 +121,7 @@ fn unwrap(payload: &[u8], wrapping: Wrapping) -> Option<Vec<u8>> {
 
 fn frame(planes: &[u8], model: Model) -> Option<Frame> {
     use Ink::*;
-    let (size, palette) = (model.padded_size(), model.panel.palette);
+    let (size, palette) = (model.panel.size, model.panel.palette);
     let (pixels, bits) = (size.pixels(), if palette == Palette::Mono { 1 } else { 2 });
     if planes.len() * 8 != pixels * bits {
         return None;
@@ -157,9 +157,7 @@ fn frame(planes: &[u8], model: Model) -> Option<Frame> {
         inks[usize::from(codes[place as usize])]
     };
     let inks = (0..width * height).map(ink).collect::<Option<_>>()?;
-    let mut glass = Frame::white(model.panel.size, palette);
-    glass.paste(&Frame::from_inks(size, palette, inks), 0, 0);
-    Some(glass)
+    Some(Frame::from_inks(size, palette, inks))
 }
 
 impl FakeFirmware for Label {

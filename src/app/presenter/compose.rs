@@ -57,11 +57,10 @@ pub fn compose(
                 inset
             }
             Body::Drawn { artwork, .. } => {
-                let loaded: Artwork = env.store.load(id, artwork).map_err(failed)?;
+                let loaded = env.store.load(id, artwork).map_err(failed)?;
                 check_size(card, &part.body, size).map_err(failed)?;
-                let is_whole = part.area.is_none() && loaded.colour.size() == size;
                 composed.same_as = Some(artwork.clone())
-                    .filter(|_| due.layers.len() == 1 && is_whole && !scene.battery_low);
+                    .filter(|_| due.layers.len() == 1 && part.area.is_none() && !scene.battery_low);
                 loaded
             }
             Body::Live(live) => {

@@ -266,23 +266,14 @@ fn set_mono(cards: &mut Cards, mono: bool, on: &Occasion) {
 
 /// What was drawn for another screen is refused, not stretched.
 pub fn check_size(card: &str, body: &Body, size: Size) -> Result<()> {
-    // Stores have slots for Gicisky's 010b that include the six rows which its glass lacks.
-    let is_padded = |drawn: Size| {
-        matches!(
-            [drawn.width, drawn.height, size.width, size.height],
-            [250, 128, 250, 122] | [128, 250, 122, 250]
-        )
-    };
     match body {
-        Body::Drawn { screen, .. } if *screen != size && !is_padded(*screen) => {
-            Err(Error::invalid(
-                "slot",
-                format!(
-                    "{} was drawn for a {screen} panel and this one is {size}; correct the panel or the orientation, or delete the slot",
-                    label(card)
-                ),
-            ))
-        }
+        Body::Drawn { screen, .. } if *screen != size => Err(Error::invalid(
+            "slot",
+            format!(
+                "{} was drawn for a {screen} panel and this one is {size}; correct the panel or the orientation, or delete the slot",
+                label(card)
+            ),
+        )),
         _ => Ok(()),
     }
 }

@@ -11,7 +11,6 @@ use ppclock::{
             },
         },
         gatt::WriteKind,
-        panel::Panel,
         render::frame::Frame,
     },
 };
@@ -40,10 +39,10 @@ fn model_and_card(case: &Value) -> (Model, Frame) {
     let heard =
         Advertisement::decode(&bytes(&case["device"]["manufacturer_data"]["5053"])).unwrap();
     let model = Model::find(heard.model, heard.firmware).unwrap();
-    let Panel { size, palette } = model.panel;
-    let mut card = Frame::white(size, palette);
-    card.paste(&replay::card("gicisky", &case["card"], palette), 0, 0);
-    (model, card)
+    (
+        model,
+        replay::card("gicisky", &case["card"], model.panel.palette),
+    )
 }
 
 fn exchange(case: &Value) -> Vec<(Traced, Vec<Vec<u8>>)> {
@@ -69,17 +68,13 @@ fn advertisements_are_read_as_the_reference_client_reads_them() {
         expected
             .as_object_mut()
             .map(|fields| fields.remove("percent"));
-        if expected["model"] == "010b" {
-            expected["height"] = 122.into();
-        }
         assert_eq!(json!(read), expected);
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn every_trace_is_reproduced() {
-    let is_as_ours = |case: &&Value| !has_blocks(case) && case["device"]["model"] != "010b";
-    for case in cases().iter().filter(is_as_ours) {
+    for case in cases().iter().filter(|case| !has_blocks(case)) {
         let (name, steps) = (case["name"].as_str().unwrap(), exchange(case));
         let bench = Bench::new(&Gicisky, Replay::new(case, &[CONTROL, DATA], &steps));
         let outcome = bench.rig.call("upload_image", upload(case)).await;
@@ -104,34 +99,6 @@ async fn every_trace_is_reproduced() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn model_010b_gets_its_trace_with_the_bottom_six_rows_white() {
-    let case = named("250x128");
-    let (model, card) = model_and_card(&case);
-    let bench = Bench::new(&Gicisky, Label::new(model));
-    bench.show(&card).await;
-    let traced = exchange(&case).into_iter().map(|(write, _)| write.bytes);
-    let (traced, sent): (Vec<_>, _) = (traced.collect(), bench.writes());
-    assert_eq!(sent[..3], traced[..3]);
-    let mut expected = payload(&traced);
-    let (white, red) = expected.split_at_mut(4000);
-    // Each column is 16 bytes, top down.
-    for (white, red) in white.chunks_mut(16).zip(red.chunks_mut(16)) {
-        white[15] |= 0x3f;
-        red[15] &= !0x3f;
-    }
-    assert_ne!(expected, payload(&traced), "the card has ink in those rows");
-    assert_eq!(payload(&sent), expected);
-}
-
-/// What follows the three commands, without the parts' numbers.
-fn payload(writes: &[Vec<u8>]) -> Vec<u8> {
-    writes[3..]
-        .iter()
-        .flat_map(|part| part[4..].to_vec())
-        .collect()
-}
-
-#[tokio::test(start_paused = true)]
 async fn blocks_are_sent_stored() {
     for case in cases().iter().filter(|case| has_blocks(case)) {
         let (model, card) = model_and_card(case);
@@ -139,7 +106,10 @@ async fn blocks_are_sent_stored() {
         let bench = Bench::new(&Gicisky, Label::new(model));
         bench.show(&card).await;
         let writes = bench.writes();
-        let payload = payload(&writes);
+        let payload: Vec<_> = writes[3..]
+            .iter()
+            .flat_map(|part| part[4..].to_vec())
+            .collect();
         assert_eq!(digest(&payload), case["payload_if_all_blocks_stored"]);
         let start = [&[0x02], &(payload.len() as u32).to_le_bytes()[..], &[0x01]].concat();
         assert_eq!(writes[..3], [vec![0x01], start, vec![0x03]]);

@@ -4,13 +4,7 @@ use std::{fs, path::Path, sync::Arc};
 
 use ppclock::{
     adapters::files::Files,
-    domain::{
-        error::Code,
-        render::{
-            frame::{Frame, Size},
-            palette::Palette,
-        },
-    },
+    domain::{error::Code, render::frame::Size},
     ports::{Store, Toolbox},
 };
 use serde_json::json;
@@ -332,28 +326,4 @@ async fn with_a_store_that_cannot_be_written_all_is_done_that_can_be() {
         rig.fail("upload_image", only_saving).await.code,
         Code::Internal
     );
-}
-
-#[test]
-fn a_slot_that_was_stored_with_a_labels_unseen_rows_is_still_shown() {
-    let home = Home::new();
-    home.write("config.toml", "");
-    copy(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/store-2-label"),
-        &home.path("state/simulated-gicisky-010b"),
-    );
-    let run = |line: &str| {
-        let ran = home.run(&format!("--simulate=gicisky:010b --json {line}"));
-        assert_eq!(ran.code, 0, "{}", ran.stdout);
-    };
-    let picture = |name: &str| frame_of(&fs::read(home.path(name)).unwrap());
-    run("capture-screen --out before.png");
-    run("device-status");
-    run("clear-screen");
-    run("set-mode image1");
-    run("capture-screen --out after.png");
-    let mut seen = Frame::white(Size::new(250, 122), Palette::Red);
-    seen.paste(&picture("before.png"), 0, 0);
-    assert_eq!(picture("before.png").size(), Size::new(250, 128));
-    assert_eq!(picture("after.png"), seen);
 }

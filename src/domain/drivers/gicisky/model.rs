@@ -44,8 +44,7 @@ pub const MODELS: [Model; 11] = {
         Model::new(0x004b, 400, 300, Red, RowsFromTop, None),
         Model::new(0x004e, 400, 300, RedYellow, RowsFromTop, None),
         Model::new(0x000b, 212, 104, Red, ColumnsFromLeft, None),
-        // It takes 128 rows, of which the glass lacks the bottom six.
-        Model::new(0x010b, 250, 122, Red, ColumnsFromLeft, None),
+        Model::new(0x010b, 250, 128, Red, ColumnsFromLeft, None),
         Model::new(0x022b, 240, 416, Red, RowsFromBottom, Records(52)),
         Model {
             firmware: Some(0x8101),
@@ -77,19 +76,6 @@ impl Model {
             order,
             wrapping,
             inverted: false,
-        }
-    }
-
-    /// The size that it takes, in which each line fills whole bytes.
-    pub fn padded_size(&self) -> Size {
-        let Size { width, height } = self.panel.size;
-        match self.order {
-            Order::RowsFromTop | Order::RowsFromBottom => {
-                Size::new(width.next_multiple_of(8), height)
-            }
-            Order::ColumnsFromLeft | Order::ColumnsFromRight => {
-                Size::new(width, height.next_multiple_of(8))
-            }
         }
     }
 

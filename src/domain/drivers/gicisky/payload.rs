@@ -28,10 +28,9 @@ fn wrap(planes: &[u8], size: usize, header: &[u8]) -> Vec<u8> {
     pieces.flatten().copied().collect()
 }
 
+/// Every model's lines fill whole bytes, so none is padded.
 pub fn planes(frame: &Frame, model: &Model) -> Vec<u8> {
-    let mut padded = Frame::white(model.padded_size(), frame.palette());
-    padded.paste(frame, 0, 0);
-    let pixels = in_order(&padded, model.order);
+    let pixels = in_order(frame, model.order);
     let inks = frame.palette().inks();
     let plane = |set: Ink| pack(&pixels, 1, |index| (inks[usize::from(index)] == set).into());
     let first = if model.inverted {
