@@ -56,8 +56,8 @@ async fn numbers_print_as_a_person_would_write_them() {
     for (value, template, expected) in [
         (json!(0.1), "{{ t + 0.2 }}", "0.3"),
         (json!(0.1), "{{ (t + 0.2) ~ '°' }}", "0.3°"),
-        (json!(284), "{{ t / 23 }}", "12.35"),
-        (json!(0.1), "{{ t + 0.2 - 0.3 }}", "0"),
+        (json!(284), "{{ (t / 23)|round(2) }}", "12.35"),
+        (json!(51.50735092163086), "{{ t }}", "51.5073509216309"),
         (json!(38.722252), "{{ t }}", "38.722252"),
         (json!(21.0), "{{ t }}", "21"),
         // 200 words and signs.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use minijinja::{Error, ErrorKind, Value, value::ValueKind};
 
-use crate::domain::{limits::PAYLOAD_TEXT_BYTES, render::layout::number};
+use crate::domain::limits::PAYLOAD_TEXT_BYTES;
 
 /// Stands for null.
 const NO_VALUE: &str = "–";
@@ -34,10 +34,7 @@ pub fn spell(value: &Value, room: &Cell<usize>, depth: usize) -> Result<String, 
     let text = match value.kind() {
         ValueKind::None => NO_VALUE.into(),
         ValueKind::Bool => value.is_true().to_string(),
-        ValueKind::Number if !value.is_integer() => match f64::try_from(value.clone())? {
-            float if float.is_finite() => number::spell(float),
-            _ => return Err(invalid("the result is not a number")),
-        },
+        ValueKind::Number if !value.is_integer() => number(f64::try_from(value.clone())?)?,
         _ if is_list(value) && depth < 2 => {
             let items = value.try_iter()?.checked().map(|item| {
                 take(room, 2)?;
@@ -54,4 +51,13 @@ pub fn spell(value: &Value, room: &Cell<usize>, depth: usize) -> Result<String, 
     };
     take(room, text.len())?;
     Ok(text)
+}
+
+/// Fifteen digits are all that a float holds for certain: 0.1 + 0.2 is 0.3. With fewer, a
+/// position in a QR code would be another place.
+fn number(float: f64) -> Result<String, Error> {
+    let rounded = format!("{float:.14e}").parse::<f64>().ok();
+    let rounded = rounded.filter(|rounded| rounded.is_finite());
+    // Adding zero turns -0 into 0.
+    Ok((rounded.ok_or_else(|| invalid("the result is not a number"))? + 0.0).to_string())
 }

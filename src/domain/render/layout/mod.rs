@@ -13,7 +13,7 @@ mod flow;
 pub(super) mod icons;
 pub mod json;
 pub mod node;
-pub mod number;
+pub(super) mod number;
 mod paint;
 mod renderer;
 mod ruler;
