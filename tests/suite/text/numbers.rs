@@ -155,6 +155,12 @@ fn a_line_gives_up_its_whole_time_and_nothing_else() {
         ("1h30 of practice", "", "1h30 of practice"),
         ("2時間 勉強", "", "2時間 勉強"),
         ("3点建议", "", "3点建议"),
+        ("8点建议", "", "8点建议"),
+        ("3点 开会", "3点", "开会"),
+        ("4点半接孩子", "4点半", "接孩子"),
+        ("7時半のニュース", "", "7時半のニュース"),
+        ("8h sleep", "", "8h sleep"),
+        ("24h Support", "", "24h Support"),
         ("上午3个会", "", "上午3个会"),
         ("1: Talk", "", "1: Talk"),
         ("3 talks", "", "3 talks"),
@@ -177,6 +183,8 @@ fn a_doubtful_time_is_one_in_a_list_that_is_written_that_way() {
     };
     assert_eq!(texts("9.30 Talk"), ["1.30", "Lunch"]);
     assert_eq!(texts("9:30 Talk"), ["1.30 Lunch"]);
+    let beside_duration = draw("schedule", json!(["12h Fasting", "1.30 Lunch"]));
+    assert!(beside_duration.text.contains(&"1.30 Lunch".into()));
 }
 
 #[test]

@@ -58,12 +58,21 @@ fn clock(text: &str) -> Option<(Reading, &str)> {
     if let Some(rest) = WORDS_AFTER.iter().find_map(|word| strip_word(rest, word)) {
         return Some((Reading::Time, rest));
     }
+    let is_hour_alone = written.ends_with(['h', 'H', '点', '點', '时', '時', '시']);
     let reading = match minutes {
         None => Reading::Number,
         Some(_) if written.contains([':', '：']) => Reading::Time,
         Some(minutes) if hour > 24 || minutes > 59 => return None,
         Some(_) if written.contains('.') && has_unit(text, rest) => return None,
         Some(_) if half_day.is_some() || text.starts_with('0') && hour > 0 => Reading::Time,
+        // `7時のニュース` is one phrase.
+        Some(_) if rest.starts_with('の') => return None,
+        // `8h` may be a duration, and `8点建议` is eight suggestions.
+        Some(_) if is_hour_alone && hour == 24 => return None,
+        Some(_) if is_hour_alone && (written.is_ascii() || !rest.starts_with(' ')) => {
+            Reading::Doubtful
+        }
+        Some(_) if !written.is_ascii() => Reading::Time,
         Some(minutes) if hour >= 6 && minutes % 5 == 0 => Reading::Time,
         Some(_) => Reading::Doubtful,
     };
