@@ -34,6 +34,10 @@ pub fn text(name: &str, typed: &str) -> Result<String> {
     let file = typed
         .strip_prefix('@')
         .filter(|path| name == "content" && Path::new(path).is_file());
+    let is_like_file = !typed.contains(' ') && Path::new(typed).extension().is_some();
+    if name == "content" && typed.starts_with('@') && is_like_file && file.is_none() {
+        warn("there is no such file, so this shows its name");
+    }
     let Some(typed) = file.or((typed == STDIN && reads_stdin(name)).then_some(STDIN)) else {
         return Ok(typed.to_owned());
     };

@@ -343,6 +343,12 @@ fn showing_the_name_of_a_file_says_how_to_show_the_file() {
             .contains("put @ before it")
     );
     assert_eq!(home.run("show @list.md --preview").stderr, "");
+    assert!(
+        home.run("show @lost.md --preview")
+            .stderr
+            .contains("no such file")
+    );
+    assert_eq!(home.run("show @anna --preview").stderr, "");
     assert!(home.run("show --help").stdout.contains("@FILE"));
 }
 
