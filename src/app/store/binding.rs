@@ -57,7 +57,7 @@ pub fn finish_rename(states: &States, old: &ClockId, new: &ClockId) -> Result<()
     }
     transaction.update(folder(new), true, |state| Ok(hand_over(saved, state)))?;
     transaction.update(folder(old), true, |state| {
-        // One whose name was taken goes too, or it would come back when that is dismissed.
+        // A card of the same name was saved later, when the device was known, and replaces it.
         state.cards.list.clear();
         state.pending.retain(|pending| pending.committed.is_none());
         Ok(())
