@@ -132,3 +132,10 @@ mod tests {
         }
     }
 }
+
+/// An ISO time or date, which is in `zone` unless it has an offset.
+pub fn parse_time(text: &str, zone: &TimeZone) -> Option<Timestamp> {
+    let text = text.trim();
+    let local = || zone.to_timestamp(text.replace('/', "-").parse().ok()?).ok();
+    text.parse().ok().or_else(local)
+}

@@ -1,7 +1,7 @@
 //! What `read_source` answers.
 
 use futures_util::future::try_join_all;
-use jiff::{Timestamp, ToSpan, civil::DateTime, tz::TimeZone};
+use jiff::{Timestamp, ToSpan, tz::TimeZone};
 use serde_json::{Map, Value, json};
 
 use super::{
@@ -17,6 +17,7 @@ use crate::{
             Validators,
             calendar::{self, MOST_EVENTS, Window, midnight},
         },
+        zone::parse_time,
     },
     ports::Caller,
 };
@@ -109,11 +110,7 @@ fn bounds(
 ) -> Result<(Timestamp, Timestamp)> {
     let read = |name, text: Option<&str>| {
         let text = text.map(str::trim).filter(|text| !text.is_empty())?;
-        let local = || {
-            zone.to_timestamp(text.replace('/', "-").parse::<DateTime>().ok()?)
-                .ok()
-        };
-        let time = text.parse::<Timestamp>().ok().or_else(local);
+        let time = parse_time(text, zone);
         let time = time.filter(|&time| (1..9000).contains(&zone.to_datetime(time).year()));
         let problem = || {
             format!(

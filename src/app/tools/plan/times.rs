@@ -1,8 +1,11 @@
 //! Times as results give them, and as `at` takes them.
 
-use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
+use jiff::{Timestamp, tz::TimeZone};
 
-use crate::domain::error::{Error, Result, quote};
+use crate::domain::{
+    error::{Error, Result, quote},
+    zone,
+};
 
 /// With its offset, to the second.
 pub fn local(time: Timestamp, zone: &TimeZone) -> String {
@@ -10,12 +13,8 @@ pub fn local(time: Timestamp, zone: &TimeZone) -> String {
 }
 
 pub(super) fn parse_time(text: &str, zone: &TimeZone) -> Result<Timestamp> {
-    let in_zone = || {
-        zone.to_timestamp(text.trim().parse::<DateTime>().ok()?)
-            .ok()
-    };
-    let time = text.trim().parse::<Timestamp>().ok().or_else(in_zone);
-    time.filter(|time| (2000..3000).contains(&zone.to_datetime(*time).year()))
+    zone::parse_time(text, zone)
+        .filter(|time| (2000..3000).contains(&zone.to_datetime(*time).year()))
         .ok_or_else(|| {
             Error::invalid(
                 "at",
