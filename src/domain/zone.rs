@@ -87,6 +87,13 @@ fn minutes(offset: &str) -> Option<f64> {
     }
 }
 
+/// An ISO time or date, which is in `zone` unless it has an offset.
+pub fn parse_time(text: &str, zone: &TimeZone) -> Option<Timestamp> {
+    let text = text.trim();
+    let local = || zone.to_timestamp(text.replace('/', "-").parse().ok()?).ok();
+    text.parse().ok().or_else(local)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -131,11 +138,4 @@ mod tests {
             assert!(parse(text).is_err(), "{text}");
         }
     }
-}
-
-/// An ISO time or date, which is in `zone` unless it has an offset.
-pub fn parse_time(text: &str, zone: &TimeZone) -> Option<Timestamp> {
-    let text = text.trim();
-    let local = || zone.to_timestamp(text.replace('/', "-").parse().ok()?).ok();
-    text.parse().ok().or_else(local)
 }
