@@ -140,7 +140,7 @@ impl StagedEdit {
 
     pub async fn present(&self, session: &mut Session) -> Result<()> {
         match self.waits() {
-            true => guard_future(presenter::present(session, Some(&self.staged.id))).await,
+            true => guard_future(presenter::present_staged(session, &self.staged)).await,
             false => Ok(()),
         }
     }

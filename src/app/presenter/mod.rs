@@ -15,7 +15,7 @@ mod upkeep;
 pub use command::{command, correct_face};
 pub use compose::{compose, draw_live};
 pub use decide::held_until;
-pub use present::present;
+pub use present::{present, present_staged};
 pub use reads::start_reads;
 pub use stage::{Concluded, Staged, conclude, note_failure, pending, stage};
 pub use upkeep::{read_battery, read_facts, set_time, sync_time};

@@ -6,6 +6,7 @@ use super::{
     command::send_whole,
     decide::{Decision, decide},
     reads::await_reads,
+    stage::{Staged, restage},
     upkeep::upkeep,
 };
 use crate::{
@@ -17,9 +18,27 @@ use crate::{
         cards::Blob,
         drivers::{Report, Request},
         error::{Error, Result},
+        record::Mode,
         state::{Fate, LastPicture, Presented, State},
     },
 };
+
+/// How often a change that has dropped out of the store is put back.
+const RESTAGINGS: usize = 2;
+
+/// After a full disk a change may drop out of the store while it waits: another process writes
+/// over a state that only this one held, or writes its binding late. It is then made again.
+pub async fn present_staged(session: &mut Session, staged: &Staged) -> Result<()> {
+    present(session, Some(&staged.id)).await?;
+    for _ in 0..RESTAGINGS {
+        if session.state()?.receipt(&staged.id).is_some() {
+            break;
+        }
+        restage(session, staged).await?;
+        present(session, Some(&staged.id)).await?;
+    }
+    Ok(())
+}
 
 /// Returns once the change `own` has its receipt, whichever process sent it. The runner has no
 /// change of its own, and returns as soon as there is nothing for it to do.
@@ -108,7 +127,12 @@ fn guard(decision: &Arc<Decision>) -> Guard {
             .any(|pending| pending.change.is_by_card());
     Arc::new(move |state| {
         check(state, &decision)?;
-        if by_cards && !state.has_presented(&decision.scene) {
+        // On the way from a face, the device first draws its last picture, which may be a card
+        // that has ended. That has to go again, whoever asked.
+        let uncovers = matches!(decision.request, Some(Request::Picture { .. }))
+            && state.record.mode != Some(Mode::Image)
+            && state.presented.is_some();
+        if (by_cards || uncovers) && !state.has_presented(&decision.scene) {
             state.presented = Some(Presented::default());
         }
         Ok(())

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use crate::{
-    app::{env::Env, link::Device},
+    app::{
+        env::Env,
+        link::{Device, Session},
+    },
     domain::{
         cards::{Body, Cards, Change, Edit, Start},
         error::{Error, Result},
@@ -43,7 +46,7 @@ pub async fn stage(env: &Arc<Env>, device: &Arc<Device>, change: Change) -> Resu
     let device = device.clone();
     let staged = env.offload(move |env| {
         let (id, only_saves) = (device.id.get(), change.start == Start::Never);
-        let add = |state: &mut State| add(env, &device, state, change);
+        let add = |state: &mut State| add(env, &device, state, pending(env, change));
         if only_saves {
             env.store.save(id, add)
         } else {
@@ -53,7 +56,25 @@ pub async fn stage(env: &Arc<Env>, device: &Arc<Device>, change: Change) -> Resu
     staged.await
 }
 
-fn add(env: &Env, device: &Device, state: &mut State, change: Change) -> Result<Staged> {
+/// Puts a change back, if it has dropped out of the store.
+pub(super) async fn restage(session: &Session, staged: &Staged) -> Result<()> {
+    let device = session.device.clone();
+    let again = Pending {
+        id: staged.id.clone(),
+        ..pending(&session.env, staged.change.clone())
+    };
+    let restaged = session.update(move |env, state| {
+        if state.receipt(&again.id).is_none() && state.waiting(&again.id).is_none() {
+            let receipt = add(env, &device, state, again)?.receipt;
+            state.receipts.extend(receipt);
+        }
+        Ok(())
+    });
+    restaged.await
+}
+
+fn add(env: &Env, device: &Device, state: &mut State, mut pending: Pending) -> Result<Staged> {
+    let change = &pending.change;
     // Under the store's lock, so a change is either handed on with the others or made again.
     if device.is_superseded(env) {
         return Err(Error::Relearnt);
@@ -62,7 +83,7 @@ fn add(env: &Env, device: &Device, state: &mut State, change: Change) -> Result<
     let (now, zone) = (env.host.now(), &setup.zone.rules);
     let dismisses =
         change.is_by_card() && matches!(change.edit, Edit::Remove | Edit::RemoveArea(_));
-    let finds_nothing = dismisses && !has_target(&state.wanted(now, zone, |_| true).cards, &change);
+    let finds_nothing = dismisses && !has_target(&state.wanted(now, zone, |_| true).cards, change);
     match change.put().map(|put| (&put.body, put.really_up)) {
         _ if dismisses => {}
         Some((Body::Face(kind, _), Some(face))) => state.record.set_face(*kind, face),
@@ -77,7 +98,7 @@ fn add(env: &Env, device: &Device, state: &mut State, change: Change) -> Result<
             .retain_parts(|card, part| card.ends.is_some() || !process.is_lost(part));
     }
     let before = state.wanted(now, zone, |_| true).cards;
-    let mut pending = pending(env, change.sparing_slots(&before)?);
+    pending.change = pending.change.sparing_slots(&before)?;
     let after = state.apply(&pending, &before, now, zone)?;
     // A part that could not be drawn is tried again when it is asked for.
     let parts = after
@@ -172,7 +193,7 @@ pub async fn conclude(
 }
 
 fn lost() -> Error {
-    Error::Store("the change is no longer in it".into())
+    Error::Store("it no longer has this change, so make it again".into())
 }
 
 /// Another process may have settled it at the last moment. If not, says whether it is kept.

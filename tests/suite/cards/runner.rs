@@ -12,10 +12,10 @@ use ppclock::{
     ports::{Host, Toolbox},
 };
 use serde_json::{Value, json};
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use super::{minutes, planned, redraws, server, server_with, words};
-use crate::rig::{Memory, Rig, warns};
+use crate::rig::{Memory, Rig, source, speckled, warns};
 
 const URL: &str = "https://example.com/sensor";
 
@@ -476,4 +476,67 @@ async fn a_binding_that_is_written_late_takes_along_what_was_saved_meanwhile() {
     rig.ok("set_time", json!({})).await;
     let plan = rig.sibling().ok("get_plan", json!({})).await;
     assert_eq!(plan["cards"][0]["name"], "lunch");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_card_that_waits_while_another_process_writes_its_binding_late_is_shown() {
+    let store = Memory::default();
+    let rig = Rig::with(|setup| {
+        (setup.store, setup.settings.default_clock) = (Arc::new(store.clone()), None)
+    });
+    store.contents().room = Some(0);
+    rig.ok("set_time", json!({})).await;
+    store.contents().room = None;
+    let other = rig.sibling();
+    let waiting = tokio::spawn(other.call("show", json!({"content": "Lunch"})));
+    sleep(Duration::from_secs(1)).await;
+    rig.ok("set_time", json!({})).await;
+    let shown = json!(waiting.await.unwrap());
+    assert_eq!(shown["data"]["saved"], true, "{shown}");
+    assert_eq!(words(&rig).await, "Lunch");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_card_that_waits_in_memory_while_another_process_finds_room_is_shown() {
+    let store = Memory::default();
+    let rig = Rig::with(|setup| {
+        setup.store = Arc::new(store.clone());
+        setup.behaviour.sleep = Duration::from_secs(30);
+    });
+    store.contents().room = Some(0);
+    let waiting = tokio::spawn(rig.call("show", json!({"content": "Now"})));
+    sleep(Duration::from_secs(1)).await;
+    store.contents().room = None;
+    let card = json!({"content": "Lunch", "name": "lunch", "during": "20:00-21:00"});
+    rig.sibling().ok("show", card).await;
+    let shown = json!(waiting.await.unwrap());
+    assert_eq!(shown["data"]["saved"], true, "{shown}");
+    assert_eq!(words(&rig).await, "Now");
+    let plan = rig.ok("get_plan", json!({})).await;
+    assert_eq!(plan["cards"].as_array().unwrap().len(), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_ended_card_that_a_stopped_upload_brings_back_goes_again() {
+    let rig = server_with(|setup| setup.behaviour.write_time = Duration::from_millis(100));
+    rig.ok("show", json!({"content": "Secret", "for": "1m"}))
+        .await;
+    let card = rig.screen();
+    minutes(3).await;
+    let picture = || rig.clock.any().device().firmware.picture().cloned();
+    assert!(picture().is_none());
+    let upload = json!({"source": source(&speckled(card.size(), 1)), "block": false});
+    let run = rig.ok("upload_image", upload).await;
+    let brought_back = async {
+        while picture().as_ref() != Some(&card) {
+            sleep(Duration::from_millis(50)).await;
+        }
+    };
+    timeout(Duration::from_secs(60), brought_back)
+        .await
+        .unwrap();
+    rig.call("stop_run", json!({"run_id": run["run_id"], "wait": 60}))
+        .await;
+    minutes(3).await;
+    assert!(picture().is_none());
 }
