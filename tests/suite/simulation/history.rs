@@ -23,6 +23,8 @@ pub struct Ended {
     pub result: Value,
     /// Whether its process was killed or its store was full, so that it may have been saved or not.
     pub is_unsure: bool,
+    /// Whether anybody wrote to the device while it ran.
+    pub saw_writes: bool,
 }
 
 /// The clock, from some moment until the next.
@@ -43,6 +45,10 @@ pub struct History {
 impl Ended {
     pub fn is_ok(&self) -> bool {
         self.result["ok"] == true
+    }
+
+    pub fn may_have_drawn(&self) -> bool {
+        self.saw_writes && self.result["error"]["code"] != "INVALID_PARAM"
     }
 
     /// For a batch, that of the step that saves.

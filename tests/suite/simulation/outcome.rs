@@ -12,7 +12,8 @@ use super::{
 };
 use crate::rig::{Rig, frame_of};
 
-pub async fn check_outcome(rig: &Rig, fake: &AnyFake, calls: &[Ended]) {
+/// Returns whether the screen could be held to the plan.
+pub async fn check_outcome(rig: &Rig, fake: &AnyFake, calls: &[Ended]) -> bool {
     let plan = settled_plan(rig).await;
     let capture = async |slot: Option<u8>| rig.call("capture_screen", json!({"slot": slot})).await;
     for slot in [0, 1] {
@@ -23,7 +24,8 @@ pub async fn check_outcome(rig: &Rig, fake: &AnyFake, calls: &[Ended]) {
     let picture = fake.device().firmware.picture().cloned();
     // What an older tool drew but could not record stays until the next change.
     let is_stray = |call: &Ended| {
-        let may_be_up = matches!(call.wish, Wish::Face(_) | Wish::Slot(_))
+        let may_be_up = (matches!(call.wish, Wish::Face(_) | Wish::Slot(_))
+            && call.may_have_drawn())
             || picture
                 .as_ref()
                 .is_some_and(|screen| call.wish.is_on(call.number, screen));
@@ -34,13 +36,14 @@ pub async fn check_outcome(rig: &Rig, fake: &AnyFake, calls: &[Ended]) {
         check_place(calls, &format!("area {client}"), dashboard.as_ref());
         check_card(calls, client, &plan, screen);
     }
-    let screen = capture(None).await;
-    if let Some(png) = screen.png.filter(|_| screen.data["on_show"] == true) {
+    let said = capture(None).await;
+    if let Some(png) = said.png.filter(|_| said.data["on_show"] == true) {
         assert!(
             Some(frame_of(&png)) == picture,
             "the device does not show what is said to be on show"
         );
     }
+    screen.is_some()
 }
 
 /// The runner brings the screen up to the plan within its longest back-off.

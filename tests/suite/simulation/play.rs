@@ -78,6 +78,7 @@ pub async fn play(family: usize, seed: u64, folder: &Path) -> Vec<(&'static str,
         for (number, planned) in (index * CALLS..).zip(client.calls) {
             sleep(planned.after).await;
             let (process, began) = (processes[client.process].borrow().clone(), Instant::now());
+            let writes = fake.device().writes;
             let result = timeout(DEADLINE, call(&process.rig, &planned, number))
                 .await
                 .expect("every call ends");
@@ -96,6 +97,7 @@ pub async fn play(family: usize, seed: u64, folder: &Path) -> Vec<(&'static str,
                 ended: Instant::now(),
                 result,
                 is_unsure,
+                saw_writes: fake.device().writes != writes,
             };
             if std::env::var_os("SEED").is_some() {
                 println!(
@@ -158,7 +160,7 @@ pub async fn play(family: usize, seed: u64, folder: &Path) -> Vec<(&'static str,
     for process in processes.map(RefCell::into_inner) {
         process.rig.app.shutdown().await;
     }
-    check_outcome(&observer.rig, &fake, &calls).await;
+    let is_screen_checked = check_outcome(&observer.rig, &fake, &calls).await;
     observer.rig.app.shutdown().await;
     assert!(!fake.device().is_connected(), "a link outlived its use");
     assert!(
@@ -204,6 +206,7 @@ pub async fn play(family: usize, seed: u64, folder: &Path) -> Vec<(&'static str,
             "screens changed by the runner",
             (left_up.as_ref() != device.firmware.picture()).into(),
         ),
+        ("screens checked", is_screen_checked.into()),
         ("kills at a write", kills.get()),
         ("writes to a full disk", *disk.refused.lock().unwrap()),
         (

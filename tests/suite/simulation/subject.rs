@@ -47,7 +47,7 @@ pub fn another(
             )
             .unwrap()
         }
-        _ if seed % 2 == 1 => {
+        "opendisplay" if seed % 2 == 1 => {
             settings.panel.palette = Palette::Mono;
             make(&id, Some("296x128-mono"), behaviour).unwrap()
         }
