@@ -24,7 +24,7 @@ from interfaces import PHOTO, ROOT, Interface, Json, http_server, simulated
 from PIL import Image
 
 # Memory levels off after about 14,000 calls, so only the later rounds are judged.
-ROUNDS, WARM_UP, CARDS = 12, 6, 64
+ROUNDS, WARM_UP, CARDS = 12, 4, 64
 DEVICES = {
     "clock": "NRF-5DBF28",
     "tag": "NRF_EPD_C1F8",
@@ -252,7 +252,7 @@ def start(stack: ExitStack) -> tuple[tuple[Interface, Interface], list[Json]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--calls", type=int, default=2000, help=f"in each of {ROUNDS} rounds")
+    parser.add_argument("--calls", type=int, default=5000, help=f"in each of {ROUNDS} rounds")
     calls, rounds = parser.parse_args().calls, []
     with ExitStack() as stack:
         ways, cards = start(stack)
