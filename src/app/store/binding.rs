@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{
     documents::{binding, known},
+    hand_over::hand_over,
     states::{States, UNBOUND, folder},
 };
 use crate::{
@@ -123,45 +124,4 @@ pub fn bind(states: &States, id: &ClockId) -> Result<(Vec<String>, Result<()>)> 
         })?;
     }
     Ok((left, written))
-}
-
-/// For a binding that is written late: other processes may have saved cards since it was made.
-pub(super) fn hand_over_late(states: &States, state: &mut State) -> Result<()> {
-    if states.documents.get(&binding())?.is_some() {
-        return Ok(());
-    }
-    let mut unbound = Arc::unwrap_or_clone(states.load_state(UNBOUND)?.state);
-    unbound
-        .pending
-        .retain(|pending| pending.committed.is_some());
-    unbound.receipts.clear();
-    for blob in unbound.blobs_mut() {
-        blob.json = states.blobs.json(UNBOUND, blob).ok();
-    }
-    hand_over(unbound, state);
-    Ok(())
-}
-
-fn hand_over(unbound: State, state: &mut State) -> Vec<String> {
-    if !unbound.cards.list.is_empty() || !unbound.pending.is_empty() {
-        (state.screen, state.zone, state.zone_given) =
-            (unbound.screen, unbound.zone, unbound.zone_given);
-    }
-    state.screen.panel = state.learnt.unwrap_or(state.screen.panel);
-    state.cards.mono |= unbound.cards.mono;
-    state.receipts.extend(unbound.receipts);
-    for pending in unbound.pending {
-        if state.pending.iter().all(|own| own.id != pending.id) {
-            state.pending.push(pending);
-        }
-    }
-    let mut left = Vec::new();
-    for card in unbound.cards.list {
-        match state.cards.get(&card.name) {
-            None => state.cards.insert(card),
-            Some(own) if own.parts == card.parts => {}
-            Some(_) => left.push(card.name),
-        }
-    }
-    left
 }

@@ -4,6 +4,7 @@ mod binding;
 mod blobs;
 mod documents;
 mod format1;
+mod hand_over;
 mod processes;
 mod states;
 

@@ -10,10 +10,10 @@ use jiff::tz::TimeZone;
 use serde::de::DeserializeOwned;
 
 use super::{
-    binding::hand_over_late,
     blobs::Blobs,
     documents::{self, Documents, encode},
     format1,
+    hand_over::hand_over,
     processes::{Process, Role},
 };
 use crate::{
@@ -392,4 +392,21 @@ impl Transaction<'_> {
             };
         }
     }
+}
+
+/// For a binding that is written late: other processes may have saved cards since it was made.
+fn hand_over_late(states: &States, state: &mut State) -> Result<()> {
+    if states.documents.get(&documents::binding())?.is_some() {
+        return Ok(());
+    }
+    let mut unbound = Arc::unwrap_or_clone(states.load_state(UNBOUND)?.state);
+    unbound
+        .pending
+        .retain(|pending| pending.committed.is_some());
+    unbound.receipts.clear();
+    for blob in unbound.blobs_mut() {
+        blob.json = states.blobs.json(UNBOUND, blob).ok();
+    }
+    hand_over(unbound, state);
+    Ok(())
 }
