@@ -214,5 +214,5 @@ async fn the_window_takes_dates_or_times_and_refuses_the_rest() {
     }
     let value = read("2027-01-01", "2036-01-01").await.unwrap();
     assert_eq!(listed(&value).len(), 2000);
-    assert_has(value["warnings"][0].as_str().unwrap(), "first 2000");
+    assert_has(value["warnings"][0].as_str().unwrap(), "at most 2000");
 }
