@@ -1,5 +1,6 @@
 //! The server: its flags, and the choice of transport.
 
+mod arena;
 mod wiring;
 
 use std::{
@@ -84,6 +85,9 @@ fn main() -> ExitCode {
     ppclock::adapters::ble::exit_if_probe();
     wiring::background::run_if_asked();
     let flags = Flags::parse();
+    if matches!(flags.transport, Transport::Http) {
+        arena::restart_with_one_arena();
+    }
     let autostart = flags.autostart.clone().map(Folder);
     match run(flags) {
         Ok(()) => ExitCode::SUCCESS,

@@ -5,7 +5,9 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from served import CARD, CARD_BASE64, TOKEN, command, serve
@@ -125,3 +127,14 @@ def test_neither_unread_logs_nor_a_hangup_under_nohup_stop_the_server(tmp_path):
                 process.send_signal(signal.SIGHUP)
         process.stdin.close()
         assert process.wait() == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="glibc's arenas")
+def test_its_threads_share_one_arena(tmp_path, monkeypatch):
+    monkeypatch.delenv("MALLOC_ARENA_MAX", raising=False)
+    with serve(tmp_path) as server:
+        assert server.call("upload_image", source=CARD_BASE64)[0] == 200
+        maps = Path(f"/proc/{server.process.pid}/maps").read_text().splitlines()
+    # Each further arena reserves 64 MiB, of which most cannot be accessed yet.
+    spans = (line.split()[0].split("-") for line in maps if " ---p " in line)
+    assert max(int(end, 16) - int(start, 16) for start, end in spans) < 32 << 20
