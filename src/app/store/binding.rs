@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     documents::{binding, known},
-    hand_over::hand_over,
+    hand_over::{drop_waiting, hand_over},
     states::{States, UNBOUND, folder},
 };
 use crate::{
@@ -53,9 +53,7 @@ pub fn finish_rename(states: &States, old: &ClockId, new: &ClockId) -> Result<()
     let Some(mut saved) = saved_unseen(states, old)? else {
         return Ok(());
     };
-    for blob in saved.blobs_mut() {
-        blob.json = states.blobs.json(folder(old), blob).ok();
-    }
+    states.blobs.attach(folder(old), &mut saved);
     transaction.update(folder(new), true, |state| Ok(hand_over(saved, state)))?;
     transaction.update(folder(old), true, |state| {
         // A card of the same name was saved later, when the device was known, and replaces it.
@@ -68,9 +66,7 @@ pub fn finish_rename(states: &States, old: &ClockId, new: &ClockId) -> Result<()
 /// What was saved for a clock that was never reached, if anything.
 fn saved_unseen(states: &States, id: &ClockId) -> Result<Option<State>> {
     let mut saved = Arc::unwrap_or_clone(states.load_state(folder(id))?.state);
-    // Those that wait are planned again by their callers.
-    saved.pending.retain(|pending| pending.committed.is_some());
-    saved.receipts.clear();
+    drop_waiting(&mut saved);
     let is_empty = saved.cards.list.is_empty() && saved.pending.is_empty();
     Ok((!is_empty && !was_reached(&saved)).then_some(saved))
 }
@@ -102,9 +98,7 @@ fn was_reached(state: &State) -> bool {
 pub fn bind(states: &States, id: &ClockId) -> Result<(Vec<String>, Result<()>)> {
     let transaction = states.begin();
     let mut unbound = Arc::unwrap_or_clone(states.load_state(UNBOUND)?.state);
-    for blob in unbound.blobs_mut() {
-        blob.json = states.blobs.json(UNBOUND, blob).ok();
-    }
+    states.blobs.attach(UNBOUND, &mut unbound);
     // In this order, a kill loses nothing: handing over a second time changes nothing.
     let left = transaction.update(folder(id), false, |state| Ok(hand_over(unbound, state)))?;
     let written = match (states.unwritten(Some(id)), &transaction.writer) {

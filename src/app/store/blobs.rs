@@ -58,6 +58,13 @@ impl Blobs {
         Ok(content.get().as_bytes().into())
     }
 
+    /// Puts their contents into a state that is to be written to another folder.
+    pub fn attach(&self, folder: &str, state: &mut State) {
+        for blob in state.blobs_mut() {
+            blob.json = self.json(folder, blob).ok();
+        }
+    }
+
     /// Takes into memory those that `process` holds, and forgets all others.
     pub fn hold(&self, folder: &str, state: &mut State, process: &ProcessId) {
         let own = state

@@ -26,3 +26,9 @@ pub fn hand_over(unbound: State, state: &mut State) -> Vec<String> {
     }
     left
 }
+
+/// Leaves only what is saved. Changes that wait are made again by their callers.
+pub fn drop_waiting(state: &mut State) {
+    state.pending.retain(|pending| pending.committed.is_some());
+    state.receipts.clear();
+}

@@ -13,7 +13,7 @@ use super::{
     blobs::Blobs,
     documents::{self, Documents, encode},
     format1,
-    hand_over::hand_over,
+    hand_over::{drop_waiting, hand_over},
     processes::{Process, Role},
 };
 use crate::{
@@ -400,13 +400,8 @@ fn hand_over_late(states: &States, state: &mut State) -> Result<()> {
         return Ok(());
     }
     let mut unbound = Arc::unwrap_or_clone(states.load_state(UNBOUND)?.state);
-    unbound
-        .pending
-        .retain(|pending| pending.committed.is_some());
-    unbound.receipts.clear();
-    for blob in unbound.blobs_mut() {
-        blob.json = states.blobs.json(UNBOUND, blob).ok();
-    }
+    drop_waiting(&mut unbound);
+    states.blobs.attach(UNBOUND, &mut unbound);
     hand_over(unbound, state);
     Ok(())
 }
