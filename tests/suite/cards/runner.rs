@@ -462,8 +462,8 @@ async fn of_two_processes_that_drew_on_a_full_disk_the_screen_follows_the_one_th
     assert_eq!(words(&rig).await, "First");
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_binding_that_is_written_late_takes_along_what_was_saved_meanwhile() {
+/// Its binding is not written yet, and the disk has room again.
+async fn bound_on_a_full_disk() -> Rig {
     let store = Memory::default();
     let rig = Rig::with(|setup| {
         (setup.store, setup.settings.default_clock) = (Arc::new(store.clone()), None)
@@ -471,6 +471,12 @@ async fn a_binding_that_is_written_late_takes_along_what_was_saved_meanwhile() {
     store.contents().room = Some(0);
     rig.ok("set_time", json!({})).await;
     store.contents().room = None;
+    rig
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_binding_that_is_written_late_takes_along_what_was_saved_meanwhile() {
+    let rig = bound_on_a_full_disk().await;
     let card = json!({"content": "Lunch", "name": "lunch", "during": "20:00-21:00"});
     rig.sibling().ok("show", card).await;
     rig.ok("set_time", json!({})).await;
@@ -480,13 +486,7 @@ async fn a_binding_that_is_written_late_takes_along_what_was_saved_meanwhile() {
 
 #[tokio::test(start_paused = true)]
 async fn a_card_that_waits_while_another_process_writes_its_binding_late_is_shown() {
-    let store = Memory::default();
-    let rig = Rig::with(|setup| {
-        (setup.store, setup.settings.default_clock) = (Arc::new(store.clone()), None)
-    });
-    store.contents().room = Some(0);
-    rig.ok("set_time", json!({})).await;
-    store.contents().room = None;
+    let rig = bound_on_a_full_disk().await;
     let other = rig.sibling();
     let waiting = tokio::spawn(other.call("show", json!({"content": "Lunch"})));
     sleep(Duration::from_secs(1)).await;

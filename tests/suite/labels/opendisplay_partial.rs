@@ -27,6 +27,11 @@ fn mono(size: Size, random: &mut Rng) -> Frame {
     )
 }
 
+fn small_board() -> (Bench<Board>, Frame) {
+    let frame = mono(Size::new(128, 64), &mut Rng::with_seed(1));
+    (bench("128x64"), frame)
+}
+
 fn bench(size: &str) -> Bench<Board> {
     Bench::new(
         &OpenDisplay,
@@ -108,10 +113,7 @@ async fn a_change_of_one_line_in_ten_takes_a_fifth_of_the_bytes_or_fewer() {
 
 #[tokio::test(start_paused = true)]
 async fn another_process_goes_on_from_the_same_etag() {
-    let (bench, mut frame) = (
-        bench("128x64"),
-        mono(Size::new(128, 64), &mut Rng::with_seed(1)),
-    );
+    let (bench, mut frame) = small_board();
     bench.show(&frame).await;
     bench.rig.ok("disconnect", json!({})).await;
     let bench = Bench {
@@ -125,10 +127,7 @@ async fn another_process_goes_on_from_the_same_etag() {
 
 #[tokio::test(start_paused = true)]
 async fn the_whole_picture_goes_when_the_device_shows_something_else() {
-    let (bench, mut frame) = (
-        bench("128x64"),
-        mono(Size::new(128, 64), &mut Rng::with_seed(1)),
-    );
+    let (bench, mut frame) = small_board();
     bench.show(&frame).await;
     bench.fake.device().firmware.etag = Some([1, 2, 3, 4]);
     flip(&mut frame, 0, 0);
@@ -138,10 +137,7 @@ async fn the_whole_picture_goes_when_the_device_shows_something_else() {
 
 #[tokio::test(start_paused = true)]
 async fn a_whole_picture_clears_the_ghosts_of_twenty_changes() {
-    let (bench, mut frame) = (
-        bench("128x64"),
-        mono(Size::new(128, 64), &mut Rng::with_seed(1)),
-    );
+    let (bench, mut frame) = small_board();
     for x in 0..23 {
         flip(&mut frame, x, 0);
         bench.show(&frame).await;
